@@ -1,0 +1,1 @@
+//! Clustering by exact minimum spanning tree.
