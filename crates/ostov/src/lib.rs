@@ -1,1 +1,48 @@
 //! Clustering by exact minimum spanning tree.
+//!
+//! Items and a distance go in and their minimum spanning tree is built. Removing its k − 1
+//! heaviest edges leaves the k clusters of greatest spacing.
+//!
+//! ```
+//! use ostov::{Cut, Metric, Points};
+//!
+//! let coordinates = [0.0, 0.0, 0.0, 1.0, 4.0, 4.0, 5.0, 4.0];
+//! let tree = ostov::spanning_tree(Points::new(&coordinates, 2)?, Metric::Euclidean)?;
+//! let clustering = tree.cut(Cut::Clusters(2))?;
+//!
+//! assert_eq!(clustering.labels(), [0, 0, 1, 1]);
+//! assert_eq!(clustering.spacing().unwrap().distance, 5.0);
+//! # Ok::<(), ostov::Error>(())
+//! ```
+//!
+//! [`Builder`] sets the algorithm, the threads, an early stop and a progress callback. Neither the
+//! algorithm nor the threads change the result: edges are ordered by distance, then lower row,
+//! then higher row, which makes the tree unique.
+#![warn(missing_docs)]
+
+mod builder;
+mod coordinates;
+mod cut;
+mod edge;
+mod error;
+mod kernel;
+mod linkage;
+mod metric;
+mod mst;
+mod points;
+mod run;
+mod sets;
+mod sort;
+mod tree;
+
+pub use builder::{Builder, spanning_tree};
+pub use cut::{Clustering, Cut, Spacing};
+pub use edge::Edge;
+pub use error::{Error, RowFault, ValueFault};
+pub use metric::{Metric, MetricOptions};
+pub use mst::Algorithm;
+pub use points::{Element, Points};
+pub use tree::Tree;
+
+/// The most items that one tree holds.
+pub const MAX_ITEMS: usize = 1_000_000_000;

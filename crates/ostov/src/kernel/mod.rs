@@ -1,0 +1,5 @@
+//! SIMD building blocks, and all the `unsafe` code.
+
+pub mod lanes;
+pub mod pages;
+pub mod power;

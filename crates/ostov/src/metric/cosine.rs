@@ -1,0 +1,62 @@
+//! Cosine and correlation, as half the squared distance between unit vectors.
+//!
+//! Unlike one minus a dot product, that is exactly 0 for duplicates, keeps its digits for
+//! near-duplicates, and suits every engine that knows Euclidean distance.
+
+use crate::RowFault;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Projection {
+    Unit,
+    CentredUnit,
+}
+
+/// The map from one row to its unit vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Direction {
+    /// A power of two that keeps the squares of any finite row in range.
+    scale: f64,
+    mean: f64,
+    inverse_length: f64,
+}
+
+impl Projection {
+    /// Finds the direction of a row of finite values, which it uses as scratch space.
+    pub fn direction(self, values: &mut [f64]) -> Result<Direction, RowFault> {
+        let centred = self == Self::CentredUnit;
+        if centred && values.iter().all(|&value| value == values[0]) {
+            return Err(RowFault::Constant);
+        }
+        let largest = fold(values, |a, b| a.max(b.abs()), f64::max);
+        if largest == 0.0 {
+            return Err(RowFault::Zero);
+        }
+        let exponent = f64::from_bits(largest.to_bits() & f64::INFINITY.to_bits());
+        let scale = exponent.max(f64::MIN_POSITIVE).recip();
+        values.iter_mut().for_each(|value| *value *= scale);
+
+        let add = |a, b| a + b;
+        let mean = if centred { fold(values, add, add) / values.len() as f64 } else { 0.0 };
+        let squares = fold(values, |sum, value| sum + (value - mean) * (value - mean), add);
+        Ok(Direction { scale, mean, inverse_length: squares.sqrt().recip() })
+    }
+}
+
+impl Direction {
+    #[inline(always)]
+    pub fn apply(&self, values: &mut [f64]) {
+        for value in values {
+            *value = (*value * self.scale - self.mean) * self.inverse_length;
+        }
+    }
+}
+
+/// Folds in eight interleaved strands: one fixed order, which the compiler can vectorise.
+fn fold(values: &[f64], step: impl Fn(f64, f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (chunks, rest) = values.as_chunks::<8>();
+    let mut strands = [0.0; 8];
+    for chunk in chunks {
+        strands = std::array::from_fn(|lane| step(strands[lane], chunk[lane]));
+    }
+    rest.iter().copied().fold(strands.into_iter().fold(0.0, join), step)
+}

@@ -1,0 +1,53 @@
+//! Distances made of the sum of squared differences.
+
+use fearless_simd::{f64x8, prelude::*};
+
+use super::Norm;
+
+/// What is taken of the sum of squares.
+#[derive(Clone, Copy)]
+pub(crate) enum Squares {
+    Root,
+    Whole,
+    /// Between unit vectors, this is one minus their cosine.
+    Half,
+}
+
+impl Norm for Squares {
+    #[inline(always)]
+    fn fold(self, reduced: f64, difference: f64) -> f64 {
+        reduced + difference * difference
+    }
+
+    #[inline(always)]
+    fn fold_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
+        reduced + difference * difference
+    }
+
+    #[inline(always)]
+    fn estimate_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
+        difference.mul_add(difference, reduced)
+    }
+
+    #[inline(always)]
+    fn distance(self, reduced: f64) -> f64 {
+        match self {
+            Self::Root => reduced.sqrt(),
+            Self::Whole => reduced,
+            Self::Half => reduced / 2.0,
+        }
+    }
+
+    #[inline(always)]
+    fn reduce(self, distance: f64) -> f64 {
+        match self {
+            Self::Root => distance * distance,
+            Self::Whole => distance,
+            Self::Half => distance * 2.0,
+        }
+    }
+
+    fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
+        (reduced / columns as f64).sqrt()
+    }
+}

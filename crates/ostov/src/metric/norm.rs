@@ -1,0 +1,86 @@
+//! What an engine needs to know about a distance between vectors.
+
+use fearless_simd::{Simd, f64x8};
+
+/// A distance that grows with the difference in each coordinate.
+///
+/// The differences are folded, in column order, into a *reduced* distance, such as the sum of
+/// squares. Engines compare those, and take the root only where the order of two edges needs it.
+pub(crate) trait Norm: Copy + Send + Sync {
+    /// Folds one coordinate's difference into a reduced distance.
+    fn fold(self, reduced: f64, difference: f64) -> f64;
+
+    /// [`Norm::fold`] in each lane, bit for bit.
+    fn fold_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S>;
+
+    /// [`Norm::fold_lanes`], or something faster that is within one part in 2²⁴ of it.
+    #[inline(always)]
+    fn estimate_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
+        self.fold_lanes(reduced, difference)
+    }
+
+    /// The distance for a reduced distance. It never falls as the latter grows.
+    #[inline(always)]
+    fn distance(self, reduced: f64) -> f64 {
+        reduced
+    }
+
+    /// The inverse of [`Norm::distance`], up to rounding.
+    #[inline(always)]
+    fn reduce(self, distance: f64) -> f64 {
+        distance
+    }
+
+    /// A difference that `columns` coordinates can all have without passing `reduced`.
+    fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
+        reduced / columns as f64
+    }
+
+    /// The deciding reduced distance.
+    #[inline(always)]
+    fn reduced(self, differences: impl Iterator<Item = f64>) -> f64 {
+        differences.fold(0.0, |reduced, difference| self.fold(reduced, difference))
+    }
+}
+
+/// The leading 32 bits of a reduced distance: a compact stand-in that orders like it.
+///
+/// A step is at least one part in 2²¹, far more than an estimate's error or a root's rounding. So
+/// keys more than [`Key::SLACK`] apart belong to different distances, in the same order. Closer
+/// keys are settled by the deciding distances.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key(pub u32);
+
+impl Key {
+    pub const SLACK: u32 = 1;
+
+    /// Above every reduced distance that checked coordinates have, and finite with slack added.
+    pub const FAR: Self = Self::of(1e307);
+
+    #[inline(always)]
+    pub const fn of(reduced: f64) -> Self {
+        Self((reduced.to_bits() >> 32) as u32)
+    }
+
+    /// A key that no distance up to `max_distance` is clearly above.
+    pub fn limit(norm: impl Norm, max_distance: f64) -> Self {
+        Self::of(norm.reduce(max_distance)).min(Self::FAR)
+    }
+
+    #[inline(always)]
+    pub fn clearly_above(self, other: Self) -> bool {
+        self.0 > other.0 + Self::SLACK
+    }
+
+    /// The least reduced distance whose key is clearly above this one.
+    #[inline(always)]
+    pub fn ceiling(self) -> f64 {
+        f64::from_bits(u64::from(self.0 + Self::SLACK + 1) << 32)
+    }
+
+    /// Reduced distances below this have keys that this one is clearly above.
+    #[inline(always)]
+    pub fn floor(self) -> f64 {
+        f64::from_bits(u64::from(self.0.saturating_sub(Self::SLACK)) << 32)
+    }
+}

@@ -1,0 +1,69 @@
+//! The engines, and the choice among them.
+
+mod prim;
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::coordinates::Coordinates;
+use crate::metric::Norm;
+use crate::run::{Cancelled, Run};
+use crate::sort::sort_edges;
+use crate::{Edge, Error, Metric, Points};
+
+/// How the tree is built. All give the same edges, in linear memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Whichever suits the data.
+    #[default]
+    Auto,
+    /// One pass over all pairs, merging those that a rough tree cannot rule out. Best for wide data.
+    Kruskal,
+    /// One item at a time, against all the others. Best for small inputs.
+    Prim,
+    /// Rounds of merging components on a k-d tree. Best for narrow data.
+    Boruvka,
+}
+
+impl Algorithm {
+    /// Every name that parses.
+    pub const NAMES: &[&str] = &["auto", "kruskal", "prim", "boruvka"];
+    const ALL: [Self; 4] = [Self::Auto, Self::Kruskal, Self::Prim, Self::Boruvka];
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        index.map(|index| Self::ALL[index]).ok_or_else(|| Error::UnknownAlgorithm(name.to_owned()))
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+/// Points and their distance. Edges above `max_distance` are not wanted.
+pub(crate) struct Problem<'a, N> {
+    pub coordinates: &'a Coordinates<'a>,
+    pub norm: N,
+    pub max_distance: f64,
+}
+
+/// Whether the job ends sooner than threads would pay for themselves.
+pub(crate) fn is_brief(points: Points, _metric: Metric, _algorithm: Algorithm) -> bool {
+    points.rows().pow(2).saturating_mul(points.columns() + 2) < 4_000_000
+}
+
+/// The sorted edges of the minimum spanning forest.
+pub(crate) fn solve<N: Norm>(
+    problem: &Problem<N>,
+    _algorithm: Algorithm,
+    run: &Run,
+) -> Result<Vec<Edge>, Cancelled> {
+    sort_edges(prim::forest(problem, run)?, run)
+}

@@ -1,0 +1,155 @@
+//! One value that carries the threads, the instruction set, progress and cancellation.
+//!
+//! Threads belong to a single call, so a process can fork between calls.
+
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::kernel::pages;
+
+const REPORT_EVERY: Duration = Duration::from_millis(50);
+const MAX_THREADS: usize = 512;
+/// The fixed-point value of a finished job.
+const WHOLE: f64 = (1u64 << 60) as f64;
+
+pub(crate) type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
+
+pub(crate) struct Cancelled;
+
+impl From<Cancelled> for Error {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+pub(crate) struct Run {
+    pub level: Level,
+    threads: usize,
+    done: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Run {
+    /// A run on the calling thread alone.
+    pub fn serial(level: Level) -> Self {
+        Self { level, threads: 1, done: AtomicU64::new(0), cancelled: AtomicBool::new(false) }
+    }
+
+    /// Runs `job` on new threads, every core's if `threads` is 0, while the caller reports progress.
+    pub fn threaded<T: Send>(
+        level: Level,
+        threads: usize,
+        progress: &mut Progress,
+        job: impl FnOnce(&Self) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        let threads = NonZero::new(threads).or_else(|| std::thread::available_parallelism().ok());
+        let threads = threads.map_or(1, NonZero::get).min(MAX_THREADS);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|cause| Error::Threads(cause.to_string()))?;
+        let run = &Self { threads, ..Self::serial(level) };
+        let (sender, receiver) = mpsc::channel::<()>();
+        let mut result = Err(Error::Cancelled);
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| {
+                result = job(run);
+                drop(sender);
+            });
+            while receiver.recv_timeout(REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
+                if progress((run.done.load(Relaxed) as f64 / WHOLE).min(1.0)).is_break() {
+                    run.cancelled.store(true, Relaxed);
+                    break;
+                }
+            }
+        });
+        run.check()?;
+        result
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Records that another `share` of the whole job is done.
+    pub fn advance(&self, share: f64) {
+        self.done.fetch_add((share * WHOLE) as u64, Relaxed);
+    }
+
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// Does `work` on each task, in parallel. Tasks should be short: a run stops between them.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Result<Vec<R>, Cancelled> {
+        let checked = |task| self.check().map(|()| work(task));
+        if self.threads == 1 {
+            return tasks.into_iter().map(checked).collect();
+        }
+        let tasks: Vec<T> = tasks.into_iter().collect();
+        let results: Vec<_> = tasks.into_par_iter().with_max_len(1).map(checked).collect();
+        results.into_iter().collect()
+    }
+
+    pub fn for_each<T: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) -> Result<(), Cancelled> {
+        self.map(tasks, work).map(drop)
+    }
+
+    pub fn join<A: Send, B: Send>(
+        &self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.threads == 1 { (a(), b()) } else { rayon::join(a, b) }
+    }
+
+    /// A vector of `value(index)`. The threads share the cost of touching its pages.
+    pub fn buffer<T: Send>(&self, len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let mut buffer = pages::with_capacity(len);
+        if self.threads == 1 {
+            buffer.extend((0..len).map(value));
+        } else {
+            buffer.par_extend((0..len).into_par_iter().with_min_len(1 << 12).map(&value));
+        }
+        buffer
+    }
+}
+
+/// Cuts `values` into consecutive pieces of the given lengths, to be filled in parallel.
+pub(crate) fn pieces<T>(
+    mut values: &mut [T],
+    lengths: impl IntoIterator<Item = usize>,
+) -> impl Iterator<Item = &mut [T]> {
+    lengths.into_iter().map(move |length| values.split_off_mut(..length).expect("pieces fit"))
+}
+
+/// Every instruction set that this processor has.
+#[cfg(test)]
+pub(crate) fn levels() -> Vec<Level> {
+    use fearless_simd::Simd;
+
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let levels = [
+        best.as_avx512().map(Simd::level),
+        best.as_avx2().map(Simd::level),
+        best.as_sse4_2().map(Simd::level),
+        Some(Level::baseline()),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let levels = [best.as_neon().map(Simd::level), Some(Level::baseline())];
+    levels.into_iter().flatten().collect()
+}

@@ -1,0 +1,41 @@
+//! Disjoint sets of items.
+
+pub(crate) struct Sets {
+    /// An item's parent or, for a root, minus the size of its set.
+    links: Vec<i32>,
+}
+
+impl Sets {
+    pub fn new(items: usize) -> Self {
+        let mut links = crate::kernel::pages::with_capacity(items);
+        links.resize(items, -1);
+        Self { links }
+    }
+
+    #[inline]
+    pub fn root(&mut self, mut item: usize) -> usize {
+        while let Ok(parent) = usize::try_from(self.links[item]) {
+            let Ok(grandparent) = usize::try_from(self.links[parent]) else { return parent };
+            self.links[item] = grandparent as i32;
+            item = grandparent;
+        }
+        item
+    }
+
+    pub fn size(&self, root: usize) -> usize {
+        self.links[root].unsigned_abs() as usize
+    }
+
+    /// Joins the sets of two items. Returns the root kept and the root absorbed, if they differed.
+    #[inline]
+    pub fn join(&mut self, (a, b): (usize, usize)) -> Option<(usize, usize)> {
+        let (a, b) = (self.root(a), self.root(b));
+        if a == b {
+            return None;
+        }
+        let (kept, absorbed) = if self.size(a) >= self.size(b) { (a, b) } else { (b, a) };
+        self.links[kept] += self.links[absorbed];
+        self.links[absorbed] = kept as i32;
+        Some((kept, absorbed))
+    }
+}
