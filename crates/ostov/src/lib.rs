@@ -25,6 +25,7 @@ mod coordinates;
 mod cut;
 mod edge;
 mod error;
+mod kdtree;
 mod kernel;
 mod linkage;
 mod metric;

@@ -34,3 +34,16 @@ pub fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
         })
     })
 }
+
+/// The least and the greatest of the values that are not [`Lanes::EMPTY`].
+#[inline(always)]
+pub fn span<'a, S: Simd>(simd: S, lines: impl Iterator<Item = &'a [f64; LANES]>) -> (f64, f64) {
+    let mut least = f64x8::splat(simd, f64::INFINITY);
+    let mut greatest = -least;
+    for line in lines {
+        let line = f64x8::load_array_ref(simd, line);
+        least = least.min(line);
+        greatest = line.simd_lt(f64::INFINITY).select(greatest.max(line), greatest);
+    }
+    (least.reduce_min(), greatest.reduce_max())
+}

@@ -2,4 +2,5 @@
 
 pub mod lanes;
 pub mod pages;
+pub mod partition;
 pub mod power;

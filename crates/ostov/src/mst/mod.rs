@@ -1,5 +1,6 @@
 //! The engines, and the choice among them.
 
+mod boruvka;
 mod prim;
 
 use std::fmt;
@@ -62,8 +63,16 @@ pub(crate) fn is_brief(points: Points, _metric: Metric, _algorithm: Algorithm) -
 /// The sorted edges of the minimum spanning forest.
 pub(crate) fn solve<N: Norm>(
     problem: &Problem<N>,
-    _algorithm: Algorithm,
+    algorithm: Algorithm,
     run: &Run,
 ) -> Result<Vec<Edge>, Cancelled> {
-    sort_edges(prim::forest(problem, run)?, run)
+    let (n, d) = (problem.coordinates.rows(), problem.coordinates.columns());
+    let edges = match algorithm {
+        Algorithm::Prim | Algorithm::Kruskal => prim::forest(problem, run)?,
+        Algorithm::Auto if n < 200 || d > 20 => prim::forest(problem, run)?,
+        _ => boruvka::forest(problem, run)?,
+    };
+    sort_edges(edges, run)
 }
+#[cfg(test)]
+mod tests;
