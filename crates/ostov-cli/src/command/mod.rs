@@ -1,0 +1,31 @@
+//! A file per command, and the steps that they share.
+
+mod build;
+mod cluster;
+mod tree;
+
+use anyhow::{Context, Result};
+
+use crate::dataset::Dataset;
+use crate::read;
+use crate::settings::{Settings, Task};
+use crate::write::Outputs;
+
+pub fn run(settings: &Settings) -> Result<()> {
+    // First, so that a mistyped path does not cost the whole run.
+    let outputs = Outputs::check(settings)?;
+    let dataset = load(settings)?;
+    match &settings.task {
+        Task::Cluster(cuts) => cluster::run(settings, cuts, dataset, &outputs),
+        Task::Tree => tree::run(settings, dataset, &outputs),
+    }
+}
+
+fn load(settings: &Settings) -> Result<Dataset> {
+    let dataset = read::dataset(&settings.input, &settings.selection)
+        .with_context(|| settings.input.to_string())?;
+    for note in &dataset.notes {
+        settings.console.note(note);
+    }
+    Ok(dataset)
+}

@@ -1,0 +1,150 @@
+//! Where output goes. A file is replaced whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
+use tempfile::NamedTempFile;
+
+use crate::read::Input;
+
+pub enum Destination {
+    Stdout,
+    /// A device, a pipe or an open descriptor: written in place.
+    Stream(PathBuf),
+    /// The path is absolute and free of symbolic links.
+    File(PathBuf),
+}
+
+/// Output that is complete, but has not yet replaced the old file.
+pub struct Staged<'a>(Option<(NamedTempFile, &'a Path)>);
+
+impl Destination {
+    /// Finds where `path` leads and that it can be written, leaving nothing behind.
+    pub fn check(path: &Path, input: &Input) -> Result<Self> {
+        let checked = Self::resolve(path).and_then(|destination| {
+            let is_input = destination.regular_file().is_some_and(|file| input.is(&file));
+            ensure!(!is_input, "it is the input; choose another file");
+            if let Self::File(target) = &destination {
+                // Renaming would replace even a read-only file.
+                if target.exists() {
+                    File::options().append(true).open(target)?;
+                }
+                temporary_beside(target)?;
+            }
+            Ok(destination)
+        });
+        checked.with_context(|| cannot_write(path))
+    }
+
+    fn resolve(path: &Path) -> Result<Self> {
+        const MOST_LINKS: usize = 40;
+        let mut path = path.to_owned();
+        for _ in 0..MOST_LINKS {
+            if path == Path::new("-") || path == Path::new("/dev/stdout") {
+                return Ok(Self::Stdout);
+            }
+            path = std::path::absolute(path)?;
+            let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+            ensure!(!names_folder && !path.is_dir(), "it is a folder");
+            let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc");
+            if is_descriptor || (path.exists() && !path.is_file()) {
+                return Ok(Self::Stream(path));
+            }
+            let (folder, name) = path.parent().zip(path.file_name()).context("it is a folder")?;
+            let folder = folder.canonicalize().context("its folder cannot be opened")?;
+            // Link by link, because the file at the end may not exist yet.
+            match fs::read_link(&path) {
+                Ok(target) => path = folder.join(target),
+                Err(_) => return Ok(Self::File(folder.join(name))),
+            }
+        }
+        bail!("its symbolic links form a loop")
+    }
+
+    /// The existing regular file that the output would land in.
+    fn regular_file(&self) -> Option<Handle> {
+        let handle = match self {
+            Self::Stdout => Handle::stdout().ok()?,
+            // Opening a pipe would wait for its other end.
+            Self::Stream(path) | Self::File(path) if !path.is_file() => return None,
+            Self::Stream(path) | Self::File(path) => Handle::from_path(path).ok()?,
+        };
+        handle.as_file().metadata().ok()?.is_file().then_some(handle)
+    }
+
+    /// Whether writing both would lose one. Streams just take one after the other.
+    pub fn overwrites(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(ours), Self::File(theirs)) if ours == theirs => true,
+            (Self::File(_), _) | (_, Self::File(_)) => {
+                self.regular_file().is_some_and(|file| Some(file) == other.regular_file())
+            }
+            _ => false,
+        }
+    }
+
+    pub fn stage(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Staged<'_>> {
+        let (path, staged) = match self {
+            Self::Stdout => (Path::new("-"), stream(Ok(io::stdout().lock()), write)),
+            Self::Stream(path) => (&**path, stream(File::options().append(true).open(path), write)),
+            Self::File(path) => (&**path, stage_file(path, write)),
+        };
+        staged.with_context(|| cannot_write(path))
+    }
+}
+
+impl Staged<'_> {
+    pub fn commit(self) -> Result<()> {
+        if let Some((file, path)) = self.0 {
+            file.persist(path)
+                .map_err(|failed| failed.error)
+                .with_context(|| cannot_write(path))?;
+        }
+        Ok(())
+    }
+}
+
+fn stream(
+    out: io::Result<impl Write>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Staged<'static>> {
+    let mut out = out?;
+    match write(&mut out).and_then(|()| out.flush()) {
+        // A reader such as `head` closes the pipe when it has enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
+        _ => Ok(Staged(None)),
+    }
+}
+
+fn stage_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Staged<'_>> {
+    let mut temporary = temporary_beside(path)?;
+    let file = temporary.as_file_mut();
+    if let Ok(old) = fs::metadata(path) {
+        file.set_permissions(old.permissions())?;
+    }
+    write(file)?;
+    file.sync_data()?;
+    Ok(Staged(Some((temporary, path))))
+}
+
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    // tempfile's own files are for their owner only; this one gets the usual permissions.
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().prefix(".ostov-").make_in(folder, |name| File::create_new(name))
+}
+
+fn cannot_write(path: &Path) -> String {
+    match path.to_str() {
+        Some("-") => "cannot write to standard output".into(),
+        _ => format!("cannot write {}", path.display()),
+    }
+}

@@ -1,0 +1,156 @@
+//! Tables in text: each form is read right or refused with its cause.
+
+use std::fs::File;
+
+use crate::run::{Folder, Outcome, cluster, edges, gzip, tree};
+
+const CLEAN: &str = "id,x,y\na,0,0\nb,3,4\nc,3,4.5\n";
+const NAMED: &str = "b,c,0.5 a,b,5.0";
+const NUMBERED: &str = "1,2,0.5 0,1,5.0";
+
+#[test]
+fn dialects_give_the_same_tree() {
+    for table in [
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', ";"),
+        CLEAN.replace(',', "|"),
+        CLEAN.replace(',', "   "),
+        CLEAN.replace(',', ", "),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', ",\n,,,\n\n"),
+        CLEAN.trim_end().into(),
+        format!("\u{feff}{CLEAN}"),
+        format!("#{CLEAN}"),
+        format!("# a \"remark, with; marks\n#another\n{CLEAN}# the end\n"),
+        "\"id\",\"x\",\"y\"\n\"a\",\"0\",0\n\"b\",3,4\nc,3,\"4.5\"\n".into(),
+        "\"x\" \"y\"\n\"a\" 0 0\n\"b\" 3 4\n\"c\" 3 4.5\n".into(),
+        "a,0,0\nb,3,4\nc,+3e0,4.5\n".into(),
+    ] {
+        println!("{table:?}");
+        tree(table, "").prints(&edges(NAMED));
+    }
+}
+
+#[test]
+fn rows_without_ids_are_numbered() {
+    for table in ["x,y\n0,0\n3,4\n3,4.5\n", "0,0\n3,4\n3,4.5\n", "  0  0\n  3 \t4\n  3  4.5\n"] {
+        tree(table, "").prints(&edges(NUMBERED));
+    }
+    tree("# x y z\n0 0 9\n3 4 8\n3 4.5 1\n", "--columns x,y").prints(&edges(NUMBERED));
+}
+
+#[test]
+fn standard_input_and_gzip_are_read() {
+    let (start, end) = CLEAN.split_at(15);
+    for content in [CLEAN.into(), gzip(CLEAN), [gzip(start), gzip(end)].concat()] {
+        let folder = Folder::with(content);
+        let input = File::open(folder.path("in.csv")).unwrap();
+        Outcome::of(folder.command("tree -").stdin(input)).prints(&edges(NAMED));
+    }
+}
+
+#[test]
+fn a_truncated_gzip_is_an_error() {
+    let whole = gzip(CLEAN);
+    for length in 2..whole.len() {
+        tree(&whole[..length], "").fails(1, "truncated");
+    }
+}
+
+#[test]
+fn an_id_is_never_a_coordinate() {
+    for name in ["id", "ID", "SampleID", "user_id", "index", "", "Unnamed: 0"] {
+        tree(format!("{name},x,y\n70,0,0\n8,3,4\n900,3,4.5\n"), "")
+            .prints(&edges("8,900,0.5 70,8,5.0"));
+    }
+    tree(",0,1\n0,0,0\n1,3,4\n2,3,4.5\n", "").prints(&edges(NUMBERED));
+    tree(",x,id,note,y\n0,0,a,p,0\n1,3,b,q,4\n2,3,c,r,4.5\n", "")
+        .prints(&edges(NAMED))
+        .says("Read 3 items with 2 columns (x, y); ids are from column id")
+        .says("Left out as text, ids or blank: 1, note");
+    tree("grid,humid\n0,0\n3,4\n3,4.5\n", "").prints(&edges(NUMBERED));
+}
+
+#[test]
+fn columns_are_chosen_by_name_or_position() {
+    let table = "town,code,X,y,z\np,a,0,0,1\nq,b,3,4,\nr,c,3,4.5,7\n";
+    tree(table, "--id code --columns x,y").prints(&edges(NAMED));
+    tree(table, "--columns x,w").fails(1, "--columns w: no such column; line 1 has town, code");
+    tree("5,0,0\n6,3,4\n", "--id 1").prints(&edges("5,6,5.0"));
+    tree("x,x\n5,1\n6,2\n", "--columns x").fails(1, "2 columns of that name");
+}
+
+#[test]
+fn ids_come_back_as_written() {
+    let ids = ["007", "7", "1.10", "NA", "#12", "Évora", "\"a, \"\"b\"\"\"", "\"two\nlines\""];
+    let rows: String = ids.iter().map(|id| format!("{id},0\n")).collect();
+    cluster(format!("id,x\n{rows}"), "-k 1").prints(&format!("id,cluster\n{rows}"));
+}
+
+#[test]
+fn a_first_row_that_could_be_either_needs_a_flag() {
+    for table in ["0,1\n0.0,0.0\n3.0,4.0\n3.0,4.5\n", "x,2020\n0,0\n3,4\n3,4.5\n"] {
+        tree(table, "").fails(1, "--header or --no-header");
+        tree(table, "--header").prints(&edges(NUMBERED));
+    }
+    tree("0,1\n0.0,1.5\n0.0,3.5\n", "--no-header").prints(&edges("0,1,0.5 1,2,2.0"));
+}
+
+#[test]
+fn what_would_be_misread_is_refused() {
+    for (table, message) in [
+        ("", "there is no data"),
+        ("x,y\n", "no data below it"),
+        ("a,b\nc,d\n", "no column of numbers"),
+        ("x,y\r\n1,2\r\n\r\n3,oops\r\n4,5\r\n", "line 4, column y: \"oops\" is not a number"),
+        ("id,x\n\"a\nb\",1\nc,\n", "line 4, column x: the cell is empty"),
+        ("x\n1\n#N/A\n", "line 3, column x: \"#N/A\" marks a missing value"),
+        ("x,y\n1,2\n###,3\n", "line 3, column x"),
+        ("x,y\n1,2\n3\n", "line 3 has 1 cell but line 1 has 2"),
+        ("x,y\n1,2\n3,4,5\n", "line 3 has 3 cells"),
+        ("x\n1,5\n2,5\n", "line 2 has 2 cells"),
+        ("x;y\n1;2,5\n3;4,5\n", "line 2, column y: \"2,5\" has a comma"),
+        ("x,y\n1,$2\n3,$4\n", "\"$2\" is not a plain number"),
+        ("x,y\n1,2 km\n3,4 km\n", "\"2 km\" is not a plain number"),
+        ("Survey\nx,y\n1,2\n3,4\n", "title"),
+        ("x,y\nm,m\n1,2\n3,4\n", "line 2, column x"),
+        ("id,x\na,1\nb,2\nTotal,3\n", "line 4 looks like a row of totals"),
+        ("id,x\na,1\n# b,2\nc,3\n", "line 3 could be a comment or a row"),
+        ("x,id\n1,\"a\n2,b\n", "line 2: a cell opens with a quotation mark"),
+        ("x,id\n1,\"a\n2,\"b\n3,c\n", "line 2: a cell opens with a quotation mark"),
+        ("x\n0\n9007199254740993\n", "line 3, column x: \"9007199254740993\" is an integer"),
+    ] {
+        tree(table, "").fails(1, message);
+    }
+    tree(b"id,x\nK\xf6ln,1\n", "").fails(1, "line 2 is not UTF-8");
+    tree(b"\xff\xfe1\0\n\0", "").fails(1, "UTF-16");
+    tree(b"PK\x03\x04", "").fails(1, ".xlsx");
+    tree("x\n0\n9007199254740994\n", "").prints(&edges("0,1,9007199254740994.0"));
+}
+
+#[test]
+fn rows_far_down_are_held_to_the_layout() {
+    let rows = |cell: &str| format!("1,{cell}\r\n").repeat(20_000);
+    tree(format!("x,y\r\n{}1,oops\r\n", rows("2")), "").fails(1, "line 20002, column y");
+    tree(format!("x,y\r\n{}1,2\r\n", rows("")), "").fails(1, "column y starts with text or blanks");
+}
+
+#[test]
+fn damaged_tables_never_crash() {
+    let mut state = 1_usize;
+    let mut below = |limit: usize| {
+        state = (state * 75 + 74) % 65_537;
+        state % limit
+    };
+    let marks = ["\"", ",", "\n", "\r", "#", "# ", " ", "\t", ";", "é", "\u{feff}", "-", "0", "\0"];
+    for _ in 0..300 {
+        let mut pieces: Vec<_> = CLEAN.split_inclusive(|_| true).take(1 + below(40)).collect();
+        for _ in 0..=below(6) {
+            let place = below(pieces.len());
+            pieces[place] = marks[below(marks.len())];
+        }
+        let outcome = tree(pieces.concat(), "");
+        assert!(matches!(outcome.status, Some(0 | 1)), "{:?}: {outcome:?}", pieces.concat());
+    }
+}
