@@ -10,6 +10,8 @@ pub struct Dataset {
     /// Without them, items go by their row numbers.
     pub ids: Option<Ids>,
     pub origin: Origin,
+    /// The rows could as well be pairs of items with their distances.
+    pub resembles_edges: bool,
     /// How the file was understood, for people.
     pub notes: Vec<String>,
 }

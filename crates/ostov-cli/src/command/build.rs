@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use ostov::{Builder, Cut, Error, Tree};
 
 use crate::dataset::{Dataset, Ids, Origin};
@@ -23,9 +23,11 @@ fn span(settings: &Settings, dataset: &Dataset, cuts: &[Cut]) -> Result<Tree> {
     }
     if !settings.points_confirmed {
         points.refuse_distance_matrix().map_err(locate)?;
-        if settings.selection.columns.is_empty() {
-            refuse_edge_list(dataset)?;
-        }
+        ensure!(
+            !dataset.resembles_edges,
+            "the first two columns seem to name pairs of items, so this could be a list of edges, \
+             which ostov cannot read yet; if its rows are points, add --kind points"
+        );
     }
     let mut show_progress = settings.console.progress("Building the tree");
     let mut builder = Builder::new()
@@ -48,21 +50,6 @@ fn longest_edge_needed(cuts: &[Cut]) -> Option<f64> {
         _ => f64::INFINITY,
     };
     cuts.iter().map(limit).reduce(f64::max).filter(|limit| limit.is_finite())
-}
-
-fn refuse_edge_list(dataset: &Dataset) -> Result<()> {
-    let Origin::Text { column_names, .. } = &dataset.origin else {
-        return Ok(());
-    };
-    let id_name = dataset.ids.as_ref().and_then(|ids| ids.name.as_ref());
-    let first = id_name.or(column_names.first());
-    if dataset.columns <= 3 && first.is_some_and(|name| name.eq_ignore_ascii_case("source")) {
-        bail!(
-            "a table that starts with a source column could be a list of edges, which ostov cannot \
-             read yet; if its rows are points, add --kind points"
-        );
-    }
-    Ok(())
 }
 
 fn locate(error: Error, origin: &Origin) -> anyhow::Error {

@@ -61,6 +61,7 @@ pub fn read(mut bytes: Bytes) -> Result<Dataset> {
         columns: layout.columns,
         ids: None,
         origin: Origin::Array,
+        resembles_edges: false,
         notes: vec![format!("Read {items} with {width}")],
     })
 }

@@ -12,6 +12,7 @@ use crate::read::Input;
 
 pub enum Destination {
     Stdout,
+    Stderr,
     /// A device, a pipe or an open descriptor: written in place.
     Stream(PathBuf),
     /// The path is absolute and free of symbolic links.
@@ -43,8 +44,11 @@ impl Destination {
         const MOST_LINKS: usize = 40;
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
-            if path == Path::new("-") || path == Path::new("/dev/stdout") {
-                return Ok(Self::Stdout);
+            // Opened anew, these would have their own position in a file and be written over.
+            match path.to_str() {
+                Some("-" | "/dev/stdout") => return Ok(Self::Stdout),
+                Some("/dev/stderr") => return Ok(Self::Stderr),
+                _ => {}
             }
             path = std::path::absolute(path)?;
             let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
@@ -68,6 +72,7 @@ impl Destination {
     fn regular_file(&self) -> Option<Handle> {
         let handle = match self {
             Self::Stdout => Handle::stdout().ok()?,
+            Self::Stderr => Handle::stderr().ok()?,
             // Opening a pipe would wait for its other end.
             Self::Stream(path) | Self::File(path) if !path.is_file() => return None,
             Self::Stream(path) | Self::File(path) => Handle::from_path(path).ok()?,
@@ -92,6 +97,7 @@ impl Destination {
     ) -> Result<Staged<'_>> {
         let (path, staged) = match self {
             Self::Stdout => (Path::new("-"), stream(Ok(io::stdout().lock()), write)),
+            Self::Stderr => (Path::new("/dev/stderr"), stream(Ok(io::stderr().lock()), write)),
             Self::Stream(path) => (&**path, stream(File::options().append(true).open(path), write)),
             Self::File(path) => (&**path, stage_file(path, write)),
         };

@@ -113,6 +113,7 @@ fn what_could_be_distances_needs_a_kind_or_a_metric() {
         tree(matrix, "").fails(1, "distance matrix").says("--kind points");
     }
     tree("source,target,weight\n1,2,0.5\n2,3,4\n", "").fails(1, "list of edges");
+    tree("a b 1\nb c 2\n", "").fails(1, "list of edges");
     for flags in ["--kind points", "--metric euclidean"] {
         tree("0,1\n1,0\n", flags).prints(&edges("0,1,1.4142135623730951"));
     }

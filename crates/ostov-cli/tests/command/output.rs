@@ -73,13 +73,17 @@ fn a_symbolic_link_is_followed() {
 }
 
 #[test]
-fn dev_stdout_is_written_in_place() {
+fn standard_streams_are_written_in_place() {
     let folder = Folder::with(POINTS);
     folder.run("cluster in.csv -k 2 -o /dev/stdout").prints(LABELS);
     fs::write(folder.path("log"), "old\n").unwrap();
     let log = File::options().append(true).open(folder.path("log")).unwrap();
     Outcome::of(folder.command("cluster in.csv -k 2 -o /dev/stdout").stdout(log)).prints("");
     assert_eq!(folder.read("log"), format!("old\n{LABELS}"));
+
+    let log = File::create(folder.path("log")).unwrap();
+    Outcome::of(folder.command("cluster in.csv -k 2 -o /dev/stderr").stderr(log)).prints("");
+    assert!(folder.read("log").contains(LABELS));
 }
 
 #[test]

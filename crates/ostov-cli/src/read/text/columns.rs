@@ -1,5 +1,7 @@
 //! Which column is the id, and which are coordinates.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 
 use super::cell::{Content, Tally};
@@ -8,6 +10,7 @@ use super::records::Record;
 use crate::console::{count, list};
 use crate::read::Selection;
 
+#[derive(Default)]
 pub struct Columns {
     pub id: Option<usize>,
     pub data: Vec<usize>,
@@ -15,6 +18,7 @@ pub struct Columns {
     pub presumed_text: Vec<usize>,
     /// Unused without the user having asked for that.
     left_out: Vec<usize>,
+    pub resemble_edges: bool,
 }
 
 impl Columns {
@@ -36,7 +40,7 @@ impl Columns {
             None => default_id(header, &holds, &named),
         };
         if !named.is_empty() {
-            return Ok(Self { id, data: named, presumed_text: Vec::new(), left_out: Vec::new() });
+            return Ok(Self { id, data: named, ..Self::default() });
         }
 
         let is_named_id =
@@ -54,7 +58,8 @@ impl Columns {
         );
         let left_out =
             all.filter(|&at| id != Some(at) && data.binary_search(&at).is_err()).collect();
-        Ok(Self { id, data, presumed_text, left_out })
+        let resemble_edges = resemble_edges(header, sample, &data);
+        Ok(Self { id, data, presumed_text, left_out, resemble_edges })
     }
 
     pub fn notes(&self, header: &Header, rows: usize) -> Vec<String> {
@@ -82,4 +87,14 @@ fn default_id(header: &Header, holds: &[Content], data: &[usize]) -> Option<usiz
         .find(|&at| header.name(at).is_some_and(|name| name.eq_ignore_ascii_case("id")))
         .or_else(|| free().find(|&at| header.is_id(at)))
         .or_else(|| free().find(|&at| holds[at] == Content::Word))
+}
+
+/// Whether the table starts with `source`, or is one number beside two columns of the same names.
+fn resemble_edges(header: &Header, sample: &[Record], data: &[usize]) -> bool {
+    if header.name(0).is_some_and(|name| name.eq_ignore_ascii_case("source")) {
+        return header.width() == 3;
+    }
+    let sources: HashSet<_> = sample.iter().map(|row| row.cell(0)).collect();
+    let links_another = |row: &Record| row.cell(0) != row.cell(1) && sources.contains(row.cell(1));
+    matches!(data, [column] if *column >= 2) && sample.iter().any(links_another)
 }

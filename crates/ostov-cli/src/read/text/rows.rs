@@ -98,6 +98,7 @@ impl Rows {
             values: Box::new(values),
             columns: columns.data.len(),
             ids: self.ids,
+            resembles_edges: columns.resemble_edges,
             origin: Origin::Text { lines: self.lines, column_names: header.labels(columns.data) },
         })
     }
