@@ -1,0 +1,35 @@
+//! The native half of the Python package: arrays in, arrays out.
+//!
+//! `spanning_tree` and `Tree` reach users with no Python wrapper, which would cost a small input
+//! a tenth of its time. So their doc comments are Python docstrings; their types are in
+//! `python/ostov/_native.pyi`.
+
+mod arguments;
+mod build;
+mod error;
+mod points;
+mod tree;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Run the `ostov` command, program name first, and return its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| ostov_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        arguments::check_cut,
+        build::spanning_tree,
+        run_command,
+        tree::{Tree, restore_tree},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

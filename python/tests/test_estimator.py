@@ -1,0 +1,65 @@
+"""`SingleLinkage` as a scikit-learn estimator."""
+
+import pandas as pd
+import pytest
+from reference import by_first_row, normal
+from sklearn.cluster import AgglomerativeClustering
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import ostov
+
+LINE = [[0], [1], [3], [7]]
+
+
+@parametrize_with_checks([ostov.SingleLinkage()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])
+def test_a_pipeline_gives_scikit_learns_clusters(metric):
+    def labels(model):
+        return make_pipeline(StandardScaler(), model).fit_predict(normal(300, 4)).tolist()
+
+    theirs = labels(AgglomerativeClustering(9, metric=metric, linkage="single"))
+    assert labels(ostov.SingleLinkage(9, metric=metric)) == by_first_row(theirs)
+
+
+@pytest.mark.parametrize(
+    "options", [{"n_clusters": 3}, {"threshold": 1}, {"n_clusters": None, "threshold": 1}]
+)
+def test_fitted_attributes(options):
+    model = ostov.SingleLinkage(**options).fit(LINE)
+    assert model.labels_.tolist() == [0, 0, 1, 2]
+    assert (model.n_clusters_, model.n_features_in_) == (3, 1)
+    assert model.spacing_ == (2, (1, 2), False)
+    assert model.tree_.cut(2).tolist() == [0, 0, 0, 1]
+
+
+def test_an_early_stop_leaves_the_spacing_unknown():
+    model = ostov.SingleLinkage(threshold=1, max_distance=1).fit(LINE)
+    assert model.labels_.tolist() == [0, 0, 1, 2]
+    assert model.spacing_ is None
+
+
+def test_feature_names_are_those_of_the_last_fit():
+    model = ostov.SingleLinkage().fit(pd.DataFrame(LINE, columns=["x"]))
+    assert model.feature_names_in_.tolist() == ["x"]
+    assert not hasattr(model.fit(LINE), "feature_names_in_")
+
+
+@pytest.mark.parametrize(
+    ("options", "data", "message"),
+    [
+        ({"n_clusters": 3, "threshold": 1}, LINE, "exactly one"),
+        ({"n_clusters": None}, LINE, "exactly one"),
+        ({"n_clusters": 5}, LINE, "clusters"),
+        ({}, [0, 1, 3], "reshape"),
+        ({}, [[0, 1, 4], [1, 0, 3], [4, 3, 0]], "two readings"),
+    ],
+)
+def test_refusals(options, data, message):
+    with pytest.raises(ValueError, match=message):
+        ostov.SingleLinkage(**options).fit(data)
