@@ -65,7 +65,7 @@ def test_trees_and_forests_pickle(tree, forest, protocol):
 @pytest.mark.parametrize("edges", [[[0, 1]], [[0, 1], [1, 2], [0, 2]], [[0, 1], [1, 2], [-1, 3]]])
 def test_a_damaged_pickle_is_refused(tree, edges):
     restore, (n_items, _, weights, max_distance) = tree.__reduce__()
-    with pytest.raises(ValueError, match=r"tree|forest"):
+    with pytest.raises(ValueError, match=r"damaged|edge"):
         restore(n_items, np.array(edges, np.int64), weights, max_distance)
 
 
