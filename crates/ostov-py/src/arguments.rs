@@ -32,9 +32,7 @@ pub fn cut(n_clusters: Option<ClusterCount>, threshold: Option<f64>) -> PyResult
     match (n_clusters, threshold) {
         (Some(ClusterCount(clusters)), None) => Ok(Cut::Clusters(clusters)),
         (None, Some(threshold)) => Ok(Cut::Threshold(threshold)),
-        _ => Err(PyValueError::new_err(
-            "give exactly one of n_clusters and threshold",
-        )),
+        _ => Err(PyValueError::new_err("give exactly one of n_clusters and threshold")),
     }
 }
 
@@ -45,9 +43,7 @@ pub fn check_cut(
     n_clusters: Option<ClusterCount>,
     threshold: Option<f64>,
 ) -> PyResult<()> {
-    cut(n_clusters, threshold)?
-        .check(n_items)
-        .map_err(exception)
+    cut(n_clusters, threshold)?.check(n_items).map_err(exception)
 }
 
 /// The library's thread count, where 0 is every core. As in scikit-learn, -2 is all cores but one.

@@ -58,9 +58,7 @@ pub fn spanning_tree(
         if let Some(max_distance) = max_distance {
             builder = builder.max_distance(max_distance);
         }
-        builder
-            .progress(|_| check_signals(&mut interruption))
-            .spanning_tree(points, metric)
+        builder.progress(|_| check_signals(&mut interruption)).spanning_tree(points, metric)
     });
     match interruption {
         Some(error) => Err(error),

@@ -29,24 +29,14 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(tree: ostov::Tree) -> Self {
-        Self {
-            tree,
-            edges: OnceLock::new(),
-            weights: OnceLock::new(),
-        }
+        Self { tree, edges: OnceLock::new(), weights: OnceLock::new() }
     }
 
     // NumPy allocates the outputs because it asks for huge pages.
     fn copy_edges<'py>(&self, py: Python<'py>) -> PyResult<PyReadwriteArray2<'py, i64>> {
         let edges = self.tree.edges();
         let mut array = PyArray2::zeros(py, [edges.len(), 2], false).into_readwrite();
-        for (row, edge) in array
-            .as_slice_mut()?
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(edges)
-        {
+        for (row, edge) in array.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(edges) {
             *row = [edge.low, edge.high].map(i64::from);
         }
         Ok(array)
@@ -156,11 +146,7 @@ impl Tree {
         let restore = py.import("ostov._native")?.getattr("restore_tree")?;
         let (edges, weights) = (self.copy_edges(py)?, self.copy_weights(py)?);
         let (edges, weights) = (edges.as_any(), weights.as_any());
-        (
-            restore,
-            (self.n_items(), edges, weights, self.max_distance()),
-        )
-            .into_pyobject(py)
+        (restore, (self.n_items(), edges, weights, self.max_distance())).into_pyobject(py)
     }
 }
 
