@@ -164,7 +164,7 @@ def test_what_is_not_a_table_of_numbers_is_refused(data, error, message):
         ({"metric": "euclid"}, ValueError, "euclid.*chebyshev"),
         ({"metric": len}, TypeError, "str"),
         ({"algorithm": "quick"}, ValueError, "quick.*boruvka"),
-        ({"p": 3}, ValueError, "minkowski"),
+        ({"p": 3}, ValueError, "p does not apply"),
         ({"metric": "minkowski", "p": -1}, ValueError, r"\bp\b"),
         ({"max_distance": np.nan}, ValueError, "NaN"),
         ({"n_jobs": 0}, ValueError, "n_jobs"),

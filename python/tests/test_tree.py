@@ -33,9 +33,9 @@ def test_a_forest_answers_only_what_it_knows(forest):
     assert forest.spacing(3) is None
     with pytest.raises(ValueError, match=r"1\.5"):
         forest.cut(threshold=2)
-    with pytest.raises(ValueError, match="3 parts"):
+    with pytest.raises(ValueError, match="3 separate parts"):
         forest.cut(2)
-    with pytest.raises(ValueError, match="3 parts"):
+    with pytest.raises(ValueError, match="3 separate parts"):
         forest.linkage()
 
 
