@@ -1,5 +1,7 @@
 """Estimators in scikit-learn's manner. Without scikit-learn they still fit."""
 
+from __future__ import annotations
+
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, TypeVar
 

@@ -1,5 +1,7 @@
 """A stand-in for `scipy.cluster.hierarchy.linkage`."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
