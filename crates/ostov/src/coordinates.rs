@@ -1,5 +1,7 @@
 //! Points as the engines see them: checked, in float64, and on the unit sphere if the metric asks.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::metric::{Direction, Norm, Projection};
 use crate::run::Run;
 use crate::{Edge, Error, Points, ValueFault};
@@ -15,6 +17,8 @@ pub(crate) struct Coordinates<'a> {
     points: Points<'a>,
     /// One per row, or none if the points are used as they are.
     directions: Vec<Direction>,
+    /// Whether distinct points might be closer than [`Self::least_distance`].
+    may_vanish: bool,
 }
 
 impl<'a> Coordinates<'a> {
@@ -30,11 +34,18 @@ impl<'a> Coordinates<'a> {
         }
         let columns = points.columns();
         let spread = norm.greatest_difference(GREATEST_REDUCED, columns) / 2.0;
+        // Two floats differ by more than 2⁻⁵⁴ of the larger.
+        let tiny = Self::least_distance(norm).max(norm.greatest_difference(LEAST_REDUCED, 1)) * 4.0
+            / f64::EPSILON;
+        let may_vanish = AtomicBool::new(projection.is_some());
         let task_rows = TASK_VALUES.div_ceil(columns);
         let tasks = run.map((0..points.rows()).step_by(task_rows), |first| {
             let mut values = vec![0.0; task_rows.min(points.rows() - first) * columns];
             points.load(first, &mut values);
             let Some(projection) = projection else {
+                if values.iter().fold(false, |any, v| any | (*v != 0.0) & (v.abs() < tiny)) {
+                    may_vanish.store(true, Relaxed);
+                }
                 return check_spread(points, first, &values, spread).map(|()| Vec::new());
             };
             check_finite(points, first, &values)?;
@@ -48,7 +59,7 @@ impl<'a> Coordinates<'a> {
         for task in tasks {
             directions.extend(task?);
         }
-        Ok(Self { points, directions })
+        Ok(Self { points, directions, may_vanish: may_vanish.into_inner() })
     }
 
     pub fn rows(&self) -> usize {
@@ -82,7 +93,7 @@ impl<'a> Coordinates<'a> {
     pub fn check_resolved(&self, sorted_edges: &[Edge], norm: impl Norm) -> Result<(), Error> {
         let least = Self::least_distance(norm);
         let (mut a, mut b) = (Vec::new(), Vec::new());
-        let light = sorted_edges.iter().take_while(|edge| edge.weight < least);
+        let light = sorted_edges.iter().take_while(|edge| self.may_vanish && edge.weight < least);
         for edge in light.chain(sorted_edges.last().filter(|edge| edge.weight.is_infinite())) {
             let rows = edge.rows();
             for (row, values) in [(rows.0, &mut a), (rows.1, &mut b)] {

@@ -15,6 +15,7 @@ use crate::Error;
 use crate::kernel::pages;
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
+const TASK_BYTES: usize = 1 << 16;
 const MAX_THREADS: usize = 512;
 /// The fixed-point value of a finished job.
 const WHOLE: f64 = (1u64 << 60) as f64;
@@ -119,12 +120,23 @@ impl Run {
     /// A vector of `value(index)`. The threads share the cost of touching its pages.
     pub fn buffer<T: Send>(&self, len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
         let mut buffer = pages::with_capacity(len);
-        if self.threads == 1 {
-            buffer.extend((0..len).map(value));
-        } else {
-            buffer.par_extend((0..len).into_par_iter().with_min_len(1 << 12).map(&value));
-        }
+        self.extend(&mut buffer, len, value);
         buffer
+    }
+
+    /// Appends `value(index)` for each index below `count`.
+    pub fn extend<T: Send>(
+        &self,
+        buffer: &mut Vec<T>,
+        count: usize,
+        value: impl Fn(usize) -> T + Sync,
+    ) {
+        if self.threads == 1 || count * size_of::<T>() <= TASK_BYTES {
+            buffer.extend((0..count).map(value));
+        } else {
+            let indices = (0..count).into_par_iter().with_min_len(TASK_BYTES / size_of::<T>());
+            buffer.par_extend(indices.map(&value));
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub(crate) use walk::{Visitor, Walker};
 use crate::Edge;
 use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
+use crate::kernel::pages;
 use crate::metric::Norm;
 use crate::run::{Cancelled, Run};
 
@@ -54,13 +55,14 @@ impl Node {
 
 impl KdTree {
     /// Builds the tree of the distinct points. Each repeated row is left out, and joined to the
-    /// first like it by one of the returned edges.
+    /// first like it by one of the returned edges, which have room for the rest of the forest.
     pub fn new(coordinates: &Coordinates, run: &Run) -> Result<(Self, Vec<Edge>), Cancelled> {
         let width = coordinates.columns() + 1;
         let mut table = cells::table(coordinates, run)?;
         let mut spare = run.buffer(table.len(), |_| 0.0);
-        let mut cells = cells::divide(&mut table, &mut spare, width, 0, run)?;
-        let repeats = cells.iter_mut().flat_map(|cell| std::mem::take(&mut cell.repeats)).collect();
+        let cells = cells::divide(&mut table, &mut spare, width, 0, run)?;
+        let mut repeats = pages::with_capacity(coordinates.rows());
+        cells.iter().for_each(|cell| repeats.extend(&cell.repeats));
         let mut tree = twigs::grow(&cells, coordinates.columns(), run)?;
         branches::join(&mut tree, &cells, run);
         Ok((tree, repeats))
@@ -90,7 +92,18 @@ impl KdTree {
     /// The deciding reduced distance between two positions.
     #[inline(always)]
     pub fn reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
-        norm.reduced(self.point(a).zip(self.point(b)).map(|(a, b)| a - b))
+        let (a, b) = (a as usize, b as usize);
+        let reduced = |columns: usize| {
+            let leaf = |position| &self.coordinates[position / LANES * columns..][..columns];
+            let lines = leaf(a).iter().zip(leaf(b));
+            norm.reduced(lines.map(|(x, y)| x.0[a % LANES] - y.0[b % LANES]))
+        };
+        // With a constant count the loop unrolls, which halves the cost for the commonest data.
+        match self.columns {
+            2 => reduced(2),
+            3 => reduced(3),
+            columns => reduced(columns),
+        }
     }
 
     #[inline(always)]

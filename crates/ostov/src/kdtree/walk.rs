@@ -1,15 +1,19 @@
-//! Visiting the leaves near one leaf, with its points in the SIMD lanes.
+//! Visiting the leaves near some *queries*, which are points of one leaf.
 
-use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
+use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
 
 use super::{KdTree, NONE};
-use crate::kernel::lanes::{LANES, Lanes};
+use crate::kernel::lanes::LANES;
 use crate::metric::Norm;
+
+/// The most nodes opened between two visits. Their work overlaps in the processor, but they are
+/// all judged by the same, ageing limits.
+const BATCH: usize = 8;
 
 /// What a walk is for. All distances here are estimates of reduced distances.
 pub(crate) trait Visitor<S: Simd> {
-    /// For each query, the distance from which nothing is of interest; 0 in unused lanes.
-    fn limits(&self) -> f64x8<S>;
+    /// The distance from which nothing is of interest to any query.
+    fn reach(&self) -> f64;
 
     /// The children of a node that may be of interest wherever they are, as bits.
     #[inline(always)]
@@ -17,18 +21,14 @@ pub(crate) trait Visitor<S: Simd> {
         u64::MAX
     }
 
-    /// Learns that some children, the `skipped` lanes, are at least `bounds` from every query.
+    /// Learns that the walk passes by boxes at least `bounds` from every query.
     #[inline(always)]
-    fn skip(&mut self, _bounds: f64x8<S>, _skipped: u64) {}
+    fn pass(&mut self, _bounds: f64x8<S>) {}
 
-    /// Whether to enter a slot that is at least `bounds` from each query.
-    #[inline(always)]
-    fn enters(&mut self, _slot: usize, bounds: f64x8<S>) -> bool {
-        bounds.simd_lt(self.limits()).any_true()
-    }
+    /// Which of the `wanted` children to enter, and the distance of each from the nearest query.
+    fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>);
 
-    /// Takes the distances from the queries to each point of a leaf.
-    fn visit(&mut self, leaf: usize, distances: &[f64x8<S>; LANES]);
+    fn visit(&mut self, leaves: impl Iterator<Item = usize>);
 }
 
 pub(crate) struct Walker<'a, N> {
@@ -36,17 +36,16 @@ pub(crate) struct Walker<'a, N> {
     norm: N,
     /// The box around the queries.
     spans: Vec<(f64, f64)>,
-    /// Slots yet to be tried, the nearest last. Only the first `pending` count.
-    stack: Vec<u32>,
-    pending: usize,
+    /// The nodes to open, and the leaves to visit.
+    pending: [Stack; 2],
 }
 
 impl<'a, N: Norm> Walker<'a, N> {
     pub fn new(tree: &'a KdTree, norm: N) -> Self {
-        Self { tree, norm, spans: vec![(0.0, 0.0); tree.columns], stack: Vec::new(), pending: 0 }
+        Self { tree, norm, spans: vec![(0.0, 0.0); tree.columns], pending: Default::default() }
     }
 
-    /// Works outward from the leaf in a twig's `slot`, for the points in its `queries` lanes.
+    /// Works outward from the leaf in a twig's `slot`, which is not itself visited.
     #[inline(always)]
     pub fn walk<S: Simd>(
         &mut self,
@@ -55,105 +54,107 @@ impl<'a, N: Norm> Walker<'a, N> {
         visitor: &mut impl Visitor<S>,
     ) {
         let (simd, tree) = (queries.token(), self.tree);
-        let own_leaf = tree.nodes[slot / LANES].children[slot % LANES] as usize;
-        let points = tree.leaf(own_leaf);
         let far = f64x8::splat(simd, f64::INFINITY);
-        for (span, line) in self.spans.iter_mut().zip(points) {
+        let leaf = tree.nodes[slot / LANES].children[slot % LANES] as usize;
+        for (span, line) in self.spans.iter_mut().zip(tree.leaf(leaf)) {
             let line = line.load(simd);
             *span =
                 (queries.select(line, far).reduce_min(), queries.select(line, -far).reduce_max());
         }
-
-        let mut distances = self.leaf_distances(simd, points, own_leaf);
-        for (lane, distances) in distances.iter_mut().enumerate() {
-            *distances = mask64x8::from_bitmask(simd, 1 << lane).select(far, *distances);
-        }
-        visitor.visit(own_leaf, &distances);
-
         let mut climbed = slot as u32;
         while climbed != NONE {
             let (ancestor, lane) = (climbed as usize / LANES, climbed as usize % LANES);
-            self.push_children(simd, ancestor, !(1 << lane), visitor);
-            while self.pending > 0 {
-                self.pending -= 1;
-                let slot = self.stack[self.pending] as usize;
-                if visitor.enters(slot, self.slot_distances(simd, points, slot)) {
-                    let child = tree.nodes[slot / LANES].children[slot % LANES] as usize;
-                    if slot / LANES < tree.twigs {
-                        visitor.visit(child, &self.leaf_distances(simd, points, child));
-                    } else {
-                        self.push_children(simd, child, u64::MAX, visitor);
-                    }
-                }
+            // One test with the queries' box settles most of the nodes on the way to the root.
+            let siblings = mask64x8::from_bitmask(simd, visitor.wanted(ancestor) & !(1 << lane));
+            let gaps = siblings.select(self.gaps(simd, ancestor), far);
+            if gaps.simd_lt(visitor.reach()).any_true() {
+                self.descend(ancestor, siblings, visitor);
+            } else {
+                visitor.pass(gaps);
             }
             climbed = tree.nodes[ancestor].parent_slot;
         }
     }
 
-    /// Stacks those children in `lanes` whose boxes are in reach of the queries' box.
     #[inline(always)]
-    fn push_children<S: Simd>(
+    fn descend<S: Simd>(
         &mut self,
-        simd: S,
-        node: usize,
-        lanes: u64,
+        top: usize,
+        children: mask64x8<S>,
         visitor: &mut impl Visitor<S>,
     ) {
-        let wanted = lanes & visitor.wanted(node) & 0xFF;
-        if wanted == 0 {
-            return;
+        let (simd, tree) = (children.token(), self.tree);
+        let (mut batch, mut batch_len, mut allowed) = ([top; BATCH], 1, children);
+        // The nearest nodes shrink the limits most, so the first batches are small.
+        for width in (2..).map(|step| BATCH.min(step)) {
+            for &node in &batch[..batch_len] {
+                let wanted = allowed & mask64x8::from_bitmask(simd, visitor.wanted(node));
+                let (near, bounds) = visitor.open(node, wanted);
+                let children = u32x8::load_array_ref(simd, &tree.nodes[node].children);
+                self.pending[usize::from(node < tree.twigs)].push(children, near, bounds);
+            }
+            allowed = mask64x8::splat(simd, true);
+            let [nodes, leaves] = &mut self.pending;
+            visitor.visit(leaves.pop(usize::MAX).map(|(leaf, _)| leaf));
+            if nodes.len == 0 {
+                return;
+            }
+            let reach = visitor.reach();
+            let mut passed = f64::INFINITY;
+            batch_len = 0;
+            for (node, bound) in nodes.pop(width) {
+                batch[batch_len % BATCH] = node;
+                batch_len += usize::from(bound < reach);
+                passed = if bound < reach || passed < bound { passed } else { bound };
+            }
+            visitor.pass(f64x8::splat(simd, passed));
         }
-        let mut bounds = f64x8::splat(simd, 0.0);
+    }
+
+    /// The distance from the queries' box to each child's.
+    #[inline(always)]
+    fn gaps<S: Simd>(&self, simd: S, node: usize) -> f64x8<S> {
+        let mut gaps = f64x8::splat(simd, 0.0);
         for ([low, high], &(least, greatest)) in self.tree.boxes(node).iter().zip(&self.spans) {
             let gap = (low.load(simd) - greatest).max(f64x8::splat(simd, least) - high.load(simd));
-            bounds = self.norm.estimate_lanes(bounds, gap.max(0.0));
+            gaps = self.norm.estimate_lanes(gaps, gap.max(0.0));
         }
-        let near = wanted & bounds.simd_lt(visitor.limits().reduce_max()).to_bitmask();
-        visitor.skip(bounds, wanted & !near);
-        if near == 0 {
-            return;
-        }
+        gaps
+    }
+}
 
-        // Each child's place is the number of children that are farther; those not near go last.
-        let lane_numbers = u64x8::from_fn(simd, |lane| lane as u64);
-        let bits: u64x8<S> = bounds.bitcast();
-        let keys = mask64x8::from_bitmask(simd, near).select((bits >> 8 << 8) + 8, bits & 0)
-            + lane_numbers;
-        let mut places = u64x8::splat(simd, 0);
-        for key in keys.to_array() {
-            places = keys.simd_lt(key).select(places + 1, places);
+/// Nodes or leaves, each in the low half of its distance.
+#[derive(Default)]
+struct Stack {
+    entries: Vec<u64>,
+    len: usize,
+}
+
+impl Stack {
+    const CHILD_BITS: u64 = u32::MAX as u64;
+
+    /// Pushes the `chosen` children, the nearest last.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, children: u32x8<S>, chosen: mask64x8<S>, bounds: f64x8<S>) {
+        if self.entries.len() <= self.len + LANES {
+            self.entries.resize(2 * (self.len + LANES), 0);
         }
-        if self.stack.len() < self.pending + LANES {
-            self.stack.resize(2 * (self.pending + LANES), 0);
-        }
-        let top = &mut self.stack[self.pending..][..LANES];
-        for (lane, place) in places.to_array().into_iter().enumerate() {
-            top[place as usize % LANES] = (node * LANES + lane) as u32;
-        }
-        self.pending += near.count_ones() as usize;
+        let (low, high) = children.widen();
+        let entries = bounds.bitcast::<u64x8<S>>() & !Self::CHILD_BITS | low.combine(high);
+        let nearest = chosen.select(entries, u64x8::splat(bounds.simd, u64::MAX)).reduce_min();
+        let others = entries.compress(chosen & entries.simd_ne(nearest));
+        others.store_slice(&mut self.entries[self.len..][..LANES]);
+        let count = chosen.to_bitmask().count_ones() as usize;
+        self.entries[self.len + count.saturating_sub(1)] = nearest;
+        self.len += count;
     }
 
-    /// The distance from each of `points` to the box in `slot`.
+    /// Up to `count` children from the top, each with a lower bound on its distance.
     #[inline(always)]
-    fn slot_distances<S: Simd>(&self, simd: S, points: &[Lanes], slot: usize) -> f64x8<S> {
-        let mut bounds = f64x8::splat(simd, 0.0);
-        for (line, [low, high]) in points.iter().zip(self.tree.boxes(slot / LANES)) {
-            let line = line.load(simd);
-            let nearest = line.max(low.0[slot % LANES]).min(high.0[slot % LANES]);
-            bounds = self.norm.estimate_lanes(bounds, line - nearest);
-        }
-        bounds
-    }
-
-    #[inline(always)]
-    fn leaf_distances<S: Simd>(&self, simd: S, points: &[Lanes], leaf: usize) -> [f64x8<S>; LANES] {
-        let mut distances = [f64x8::splat(simd, 0.0); LANES];
-        for (line, others) in points.iter().zip(self.tree.leaf(leaf)) {
-            let line = line.load(simd);
-            for (distances, other) in distances.iter_mut().zip(&others.0) {
-                *distances = self.norm.estimate_lanes(*distances, line - *other);
-            }
-        }
-        distances
+    fn pop(&mut self, count: usize) -> impl Iterator<Item = (usize, f64)> {
+        let end = self.len;
+        self.len = end.saturating_sub(count);
+        let unpack = |&entry| (entry as u32 as usize, f64::from_bits(entry & !Self::CHILD_BITS));
+        self.entries[self.len..end].iter().rev().map(unpack)
     }
 }

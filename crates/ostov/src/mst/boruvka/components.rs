@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::Region;
 use super::contract::Renumbering;
-use crate::kdtree::KdTree;
+use crate::kdtree::{KdTree, NONE};
 use crate::kernel::lanes::LANES;
 use crate::run::{Cancelled, Run, pieces};
 
@@ -27,7 +27,7 @@ impl Components {
     pub fn singletons(tree: &KdTree, run: &Run) -> Self {
         let of_points = run.buffer(tree.rows.len(), |leaf| {
             std::array::from_fn(|lane| {
-                let used = tree.rows[leaf][lane] != crate::kdtree::NONE;
+                let used = tree.rows[leaf][lane] != NONE;
                 (leaf * LANES + lane * usize::from(used)) as u32
             })
         });
@@ -42,7 +42,7 @@ impl Components {
 
     pub fn renumber(
         &mut self,
-        numbers: &Renumbering,
+        numbers: Renumbering,
         tree: &KdTree,
         regions: &[Region],
         run: &Run,
@@ -51,7 +51,7 @@ impl Components {
         let points = pieces(&mut self.of_points, regions.iter().map(|region| region.leaves.len()));
         let slots = pieces(&mut self.of_slots, regions.iter().map(|region| region.twigs.len()));
         run.for_each(regions.iter().zip(points).zip(slots), |((region, points), slots)| {
-            dispatch!(run.level, simd => renumber_region(simd, numbers, tree, region, points, slots));
+            dispatch!(run.level, simd => renumber_region(simd, &numbers, tree, region, points, slots));
         })?;
         for (index, node) in tree.nodes.iter().enumerate().skip(tree.twigs) {
             self.of_slots[index] = std::array::from_fn(|lane| {

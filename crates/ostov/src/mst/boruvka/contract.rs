@@ -1,8 +1,10 @@
 //! Merging components along their lightest edges.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::run::{Cancelled, Run, pieces};
+use crate::kdtree::NONE;
+use crate::run::{Cancelled, Run};
 
 const TASK_COMPONENTS: usize = 1 << 12;
 /// Marks an entry as a new number, rather than the component it was hooked to.
@@ -21,61 +23,61 @@ impl Renumbering {
     }
 }
 
-/// Hooks each component to its `partner`, the one at the other end of its lightest edge, and
-/// appends `edge` of each hooked component to `forest`. A component that is its own partner stays.
-pub(super) fn contract<T: Send + Default>(
-    components: usize,
-    partner: impl Fn(u32) -> u32 + Sync,
-    edge: impl Fn(u32) -> T + Sync,
-    forest: &mut Vec<T>,
+/// Hooks each component to its partner, the one at the other end of its lightest edge, and fills
+/// the next places of `forest` with the `edge` of each that was hooked.
+///
+/// A component that is its own partner stays as it is, and a number whose partner is [`NONE`] is
+/// not in use.
+pub(super) fn contract<T: Send>(
+    entries: Vec<AtomicU32>,
+    edge: impl Fn(u32, u32) -> T + Sync,
+    forest: &mut &mut [T],
     run: &Run,
 ) -> Result<Renumbering, Cancelled> {
-    let entries = run.buffer(components, |component| AtomicU32::new(partner(component as u32)));
     let entry = |component: u32| &entries[component as usize];
-    let tasks = || {
-        let firsts = (0..components).step_by(TASK_COMPONENTS);
-        firsts.map(|first| first as u32..(first + TASK_COMPONENTS).min(components) as u32)
-    };
+    let tasks = entries.chunks(TASK_COMPONENTS).zip((0..).step_by(TASK_COMPONENTS));
 
     // Edges have one order, so the only cycles are pairs that chose the same edge.
-    let sorted = run.map(tasks(), |task| {
-        // The roots fill this from the back, and the hooked components from the front.
-        let mut sorted = vec![0; task.len()];
-        let (mut hooked, mut last) = (0, task.len() - 1);
-        for component in task {
-            let partner = entry(component).load(Relaxed);
-            let is_root = (entry(partner).load(Relaxed) == component) & (component <= partner);
-            (sorted[hooked], sorted[last]) = (component, component);
-            hooked += usize::from(!is_root);
-            last = last.saturating_sub(is_root.into());
+    let groups = run.map(tasks, |(partners, first)| {
+        let (mut hooked, mut roots) = (vec![0; partners.len()], vec![0; partners.len()]);
+        let (mut hooked_len, mut roots_len) = (0, 0);
+        for (partner, component) in partners.iter().zip(first..) {
+            let partner = partner.load(Relaxed);
+            let in_use = partner != NONE;
+            let returned = entry(select_unpredictable(in_use, partner, component)).load(Relaxed);
+            let is_root = (returned == component) & (component <= partner);
+            (hooked[hooked_len], roots[roots_len]) = (component, component);
+            hooked_len += usize::from(in_use & !is_root);
+            roots_len += usize::from(is_root);
         }
-        (sorted, hooked)
+        hooked.truncate(hooked_len);
+        roots.truncate(roots_len);
+        (hooked, roots)
     })?;
 
-    let old_len = forest.len();
-    let hooked: usize = sorted.iter().map(|(_, hooked)| hooked).sum();
-    forest.resize_with(old_len + hooked, T::default);
-    let places = pieces(&mut forest[old_len..], sorted.iter().map(|&(_, hooked)| hooked));
-    let numbers = sorted.iter().scan(0, |next, (sorted, hooked)| {
-        Some(std::mem::replace(next, *next + (sorted.len() - hooked) as u32))
+    let mut components = 0;
+    let tasks = groups.iter().map(|(hooked, roots)| {
+        let places = forest.split_off_mut(..hooked.len()).expect("a forest has room for its edges");
+        components += roots.len();
+        (hooked, places, roots, (components - roots.len()) as u32)
     });
-    run.for_each(sorted.iter().zip(places).zip(numbers), |(((sorted, hooked), places), first)| {
-        for (place, &component) in places.iter_mut().zip(sorted) {
-            *place = edge(component);
+    run.for_each(tasks, |(hooked, places, roots, first_number)| {
+        for (place, &component) in places.iter_mut().zip(hooked) {
+            *place = edge(component, entry(component).load(Relaxed));
         }
-        for (&root, number) in sorted[*hooked..].iter().rev().zip(first..) {
+        for (&root, number) in roots.iter().zip(first_number..) {
             entry(root).store(number | NUMBERED, Relaxed);
         }
     })?;
 
     // Threads that meet on a path write the same number, so they need no ordering.
-    run.for_each(&sorted, |(sorted, hooked)| {
+    run.for_each(&groups, |(hooked, _)| {
         let step = |held: u32| {
             let is_number = held & NUMBERED != 0;
-            let next = entry(std::hint::select_unpredictable(is_number, sorted[0], held));
-            std::hint::select_unpredictable(is_number, held, next.load(Relaxed))
+            let next = entry(select_unpredictable(is_number, hooked[0], held));
+            select_unpredictable(is_number, held, next.load(Relaxed))
         };
-        for &component in &sorted[..*hooked] {
+        for &component in hooked {
             // Most paths are short, and these steps cost less than a mispredicted loop.
             let mut held = step(step(step(entry(component).load(Relaxed))));
             if held & NUMBERED == 0 {
@@ -92,5 +94,5 @@ pub(super) fn contract<T: Send + Default>(
             entry(component).store(held, Relaxed);
         }
     })?;
-    Ok(Renumbering { entries, components: components - hooked })
+    Ok(Renumbering { entries, components })
 }

@@ -1,48 +1,54 @@
 //! The points whose lists still hold a neighbour in another component.
 
-use fearless_simd::{Simd, prelude::*, u32x8};
-use fearless_simd_macros::simd;
+use std::hint::select_unpredictable;
 
 use super::Round;
-use super::neighbours::{Lists, NEIGHBOURS};
+use super::neighbours::Lists;
 use crate::kernel::lanes::LANES;
 use crate::metric::{Key, Norm};
 
 /// A point, and the first neighbour on its list that was in another component when last seen.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
-    pub point: u32,
-    pub neighbour: u32,
-    pub key: Key,
+    point: u32,
+    neighbour: u32,
+    key: Key,
+}
+
+impl Entry {
+    pub fn new(point: usize) -> Self {
+        Self { point: point as u32, neighbour: point as u32, key: Key::FAR }
+    }
 }
 
 /// Moves each entry on to a neighbour outside its component, drops those with none, and offers
 /// the edges. Each pass is free of unpredictable branches, and leaves the next one less to do.
-#[simd]
-pub(super) fn offer_neighbours<S: Simd, N: Norm>(
-    simd: S,
+pub(super) fn offer_neighbours<N: Norm>(
     round: &Round<N>,
     lists: &[Lists],
     frontier: &mut &mut [Entry],
 ) {
     let Round { tree, norm, components, lightest } = round;
+    let (labels, resting) = (components.of_points.as_flattened(), components.resting);
+    let label = |position: u32| labels[position as usize];
     let entries = std::mem::take(frontier);
-    let mut chosen = vec![0u32; entries.len()];
+    let mut chosen = vec![0; entries.len()];
 
-    let mut stale = 0;
-    for (index, entry) in entries.iter().enumerate() {
-        chosen[stale] = index as u32;
-        stale += usize::from(components.of(entry.point) == components.of(entry.neighbour));
-    }
-    for &index in &chosen[..stale] {
+    let stale = choose(entries, &mut chosen, |entry| label(entry.point) == label(entry.neighbour));
+    let mut moved = 0;
+    for turn in 0..stale {
+        let index = chosen[turn];
         let entry = &mut entries[index as usize];
-        let (lists, lane) = (&lists[entry.point as usize / LANES], entry.point as usize % LANES);
-        let own = components.of(entry.point);
-        let labels =
-            u32x8::from_fn(simd, |rank| components.of(lists[rank.min(NEIGHBOURS - 1)][lane]));
-        let rank = labels.simd_ne(own).to_bitmask().trailing_zeros() as usize;
-        let next = lists[rank.min(NEIGHBOURS - 1)][lane];
-        entry.neighbour = std::hint::select_unpredictable(rank < NEIGHBOURS, next, entry.point);
+        let (own, lane) = (label(entry.point), entry.point as usize % LANES);
+        let lists = &lists[entry.point as usize / LANES].neighbours;
+        entry.neighbour = lists.iter().rfold(entry.point, |later, list| {
+            select_unpredictable(label(list[lane]) == own, later, list[lane])
+        });
+        chosen[moved] = index;
+        moved += usize::from(entry.neighbour != entry.point);
+    }
+    for &index in &chosen[..moved] {
+        let entry = &mut entries[index as usize];
         entry.key = Key::of(tree.reduced(*norm, entry.point, entry.neighbour));
     }
 
@@ -54,22 +60,29 @@ pub(super) fn offer_neighbours<S: Simd, N: Norm>(
     }
     let entries = &mut entries[..kept];
     for entry in &*entries {
-        let component = components.of(entry.point);
-        if component != components.resting {
-            lightest.lower_bound(component, entry.key);
+        if label(entry.point) != resting {
+            lightest.lower_bound(label(entry.point), entry.key);
         }
     }
 
-    let mut contenders = 0;
-    for (index, entry) in entries.iter().enumerate() {
-        let component = components.of(entry.point);
-        chosen[contenders] = index as u32;
-        let contends = !entry.key.clearly_above(lightest.bound(component));
-        contenders += usize::from(contends & (component != components.resting));
-    }
+    let contenders = choose(entries, &mut chosen, |entry| {
+        let component = label(entry.point);
+        (component != resting) & !entry.key.clearly_above(lightest.bound(component))
+    });
     for &index in &chosen[..contenders] {
         let entry = entries[index as usize];
-        lightest.offer(components.of(entry.point), (entry.point, entry.neighbour));
+        lightest.offer(label(entry.point), (entry.point, entry.neighbour));
     }
     *frontier = entries;
+}
+
+/// Writes the indices of the entries that pass `test` to the front of `chosen`, and counts them.
+#[inline(always)]
+fn choose(entries: &[Entry], chosen: &mut [u32], test: impl Fn(&Entry) -> bool) -> usize {
+    let mut count = 0;
+    for (entry, index) in entries.iter().zip(0..) {
+        chosen[count] = index;
+        count += usize::from(test(entry));
+    }
+    count
 }

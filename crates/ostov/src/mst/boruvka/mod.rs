@@ -13,6 +13,7 @@ mod neighbours;
 mod search;
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 
 use fearless_simd::dispatch;
 
@@ -20,12 +21,11 @@ use self::components::Components;
 use self::contract::contract;
 use self::frontier::Entry;
 use self::lightest::{Lightest, Link};
-use self::neighbours::NEIGHBOURS;
+use self::neighbours::Lists;
 use super::Problem;
 use crate::Edge;
-use crate::kdtree::{KdTree, NONE};
+use crate::kdtree::KdTree;
 use crate::kernel::lanes::LANES;
-use crate::kernel::pages;
 use crate::metric::{Key, Norm};
 use crate::run::{Cancelled, Run, pieces};
 
@@ -45,56 +45,45 @@ struct Round<'a, N> {
 
 /// The forest's edges, unsorted.
 pub(super) fn forest<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-    let (tree, repeats) = KdTree::new(problem.coordinates, run)?;
+    let (tree, mut edges) = KdTree::new(problem.coordinates, run)?;
     run.advance(0.15);
-    let links = link(&tree, problem, run)?;
-    Ok(run.buffer(links.len() + repeats.len(), |index| match links.get(index) {
-        Some(&(a, b)) => tree.edge(problem.norm, a, b),
-        None => repeats[index - links.len()],
-    }))
+    let mut links = run.buffer(problem.coordinates.rows() - edges.len(), |_| (0, 0));
+    let mut unused = &mut links[..];
+    link(&tree, problem, &mut unused, run)?;
+    let unused = unused.len();
+    run.extend(&mut edges, links.len() - unused, |index| {
+        tree.edge(problem.norm, links[index].0, links[index].1)
+    });
+    Ok(edges)
 }
 
-fn link<N: Norm>(tree: &KdTree, problem: &Problem<N>, run: &Run) -> Result<Vec<Link>, Cancelled> {
+/// Fills `links` from the front, and leaves it the places that are not needed.
+fn link<N: Norm>(
+    tree: &KdTree,
+    problem: &Problem<N>,
+    links: &mut &mut [Link],
+    run: &Run,
+) -> Result<(), Cancelled> {
     let &Problem { norm, max_distance, .. } = problem;
     let regions = &regions(tree);
     let leaf_counts = || regions.iter().map(|region| region.leaves.len());
     let limit = Key::limit(norm, max_distance);
 
-    let mut lists = run.buffer(tree.rows.len(), |_| [[0; LANES]; NEIGHBOURS]);
+    let mut lists = run.buffer(tree.rows.len(), |_| Lists::default());
     let mut radii = run.buffer(tree.rows.len(), |_| [0; LANES]);
+    let partners = run.buffer(tree.rows.len() * LANES, |_| AtomicU32::new(0));
     let outputs = pieces(&mut lists, leaf_counts()).zip(pieces(&mut radii, leaf_counts()));
     run.for_each(regions.iter().zip(outputs), |(region, (lists, radii))| {
         let twigs = region.twigs.clone();
-        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, twigs, lists, radii));
+        let partners = &partners[region.leaves.start * LANES..];
+        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, twigs, lists, radii, partners));
         run.advance(0.5 / regions.len() as f64);
     })?;
 
-    let mut links = pages::with_capacity(tree.rows.len() * LANES);
     let mut components = Components::singletons(tree, run);
-    let mut entries = run.buffer(components.count, |point| {
-        let neighbour = lists[point / LANES][0][point % LANES];
-        Entry {
-            point: point as u32,
-            neighbour,
-            key: Key::of(tree.reduced(norm, point as u32, neighbour)),
-        }
-    });
-    // The first round needs no search: a point whose list leaves its nearest in doubt just waits.
-    let partner = |point: u32| {
-        let Entry { neighbour, key, .. } = entries[point as usize];
-        let certain = Key(radii.as_flattened()[point as usize]).clearly_above(key)
-            && limit.clearly_above(key);
-        match tree.row(point) {
-            NONE => components.of(point),
-            _ if certain => neighbour,
-            _ => point,
-        }
-    };
-    let link = |point| (point, entries[point as usize].neighbour);
-    let numbers = contract(components.count, partner, link, &mut links, run)?;
-    links.retain(|(a, b)| a != b);
-    components.renumber(&numbers, tree, regions, run)?;
-    drop(numbers);
+    let numbers = contract(partners, |point, partner| (point, partner), links, run)?;
+    components.renumber(numbers, tree, regions, run)?;
+    let mut entries = run.buffer(tree.rows.len() * LANES, Entry::new);
 
     let mut frontiers: Vec<_> = pieces(&mut entries, leaf_counts().map(|n| n * LANES)).collect();
     let mut share = 0.25;
@@ -102,24 +91,26 @@ fn link<N: Norm>(tree: &KdTree, problem: &Problem<N>, run: &Run) -> Result<Vec<L
         let lightest = Lightest::new(tree, norm, max_distance, components.count, run);
         let round = &Round { tree, norm, components: &components, lightest };
         run.for_each(&mut frontiers, |frontier| {
-            dispatch!(run.level, simd => frontier::offer_neighbours(simd, round, &lists, frontier));
+            frontier::offer_neighbours(round, &lists, frontier);
         })?;
         run.for_each(regions.iter().zip(pieces(&mut radii, leaf_counts())), |(region, radii)| {
             dispatch!(run.level, simd => search::search(simd, round, region, radii));
         })?;
 
-        let link = |component| round.lightest.link(component);
-        let partner = |component| link(component).map_or(component, |(_, b)| components.of(b));
-        let link = |component| link(component).expect("a hooked component has a link");
-        let numbers = contract(components.count, partner, link, &mut links, run)?;
+        let partners = run.buffer(components.count, |component| {
+            let link = round.lightest.link(component as u32);
+            AtomicU32::new(link.map_or(component as u32, |(_, outside)| components.of(outside)))
+        });
+        let link = |component, _| round.lightest.link(component).expect("it has a partner");
+        let numbers = contract(partners, link, links, run)?;
         if numbers.components == components.count {
             break;
         }
-        components.renumber(&numbers, tree, regions, run)?;
+        components.renumber(numbers, tree, regions, run)?;
         share *= 0.75;
         run.advance(share / 3.0);
     }
-    Ok(links)
+    Ok(())
 }
 
 /// Regions small enough that every thread gets many, even where searches are slow.

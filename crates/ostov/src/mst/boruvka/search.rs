@@ -1,6 +1,6 @@
 //! Searching the tree for the points whose lists cannot rule out a lighter edge.
 
-use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
+use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
 use super::components::MIXED;
@@ -38,12 +38,12 @@ pub(super) fn search<S: Simd, N: Norm>(
                 let component = labels[waiting.trailing_zeros() as usize];
                 let lanes = waiting & labels.simd_eq(component).to_bitmask();
                 waiting &= !lanes;
-                let queries = mask64x8::from_bitmask(simd, lanes);
-                let mut search = Search::new(round, component, leaf, queries);
-                walker.walk(twig * LANES + lane, queries, &mut search);
-                let cleared = search.cleared.min(search.cleared_for_all.reduce_min());
-                let keys = (cleared.bitcast::<u64x8<S>>() >> 32).to_array();
-                set_bits(lanes).for_each(|lane| radii[lane] = keys[lane] as u32);
+                let mut search = Search::new(simd, round, component, leaf, lanes);
+                search.visit(std::iter::once(leaf));
+                walker.walk(twig * LANES + lane, mask64x8::from_bitmask(simd, lanes), &mut search);
+                for lane in set_bits(lanes) {
+                    radii[lane] = Key::of(search.cleared[lane].min(search.passed).reduce_min()).0;
+                }
             }
         }
     }
@@ -54,20 +54,21 @@ struct Search<'a, S: Simd, N> {
     round: &'a Round<'a, N>,
     component: u32,
     leaf: usize,
-    queries: mask64x8<S>,
+    /// The lanes of the queries, as bits.
+    queries: u64,
     bound: Key,
-    /// For each query, the least distance to the foreign points and boxes that the walk ended at.
-    cleared: f64x8<S>,
-    /// The distances to further such boxes, from all the queries.
-    cleared_for_all: f64x8<S>,
+    /// For each query, the least distances to the foreign points and boxes that the walk ended at.
+    cleared: [f64x8<S>; LANES],
+    /// The least distances to further such boxes, from any query.
+    passed: f64x8<S>,
 }
 
 impl<'a, S: Simd, N: Norm> Search<'a, S, N> {
     #[inline(always)]
-    fn new(round: &'a Round<N>, component: u32, leaf: usize, queries: mask64x8<S>) -> Self {
-        let far = f64x8::splat(queries.token(), f64::INFINITY);
+    fn new(simd: S, round: &'a Round<N>, component: u32, leaf: usize, queries: u64) -> Self {
+        let far = f64x8::splat(simd, f64::INFINITY);
         let bound = round.lightest.bound(component);
-        Self { round, component, leaf, queries, bound, cleared: far, cleared_for_all: far }
+        Self { round, component, leaf, queries, bound, cleared: [far; LANES], passed: far }
     }
 
     #[inline(always)]
@@ -77,15 +78,14 @@ impl<'a, S: Simd, N: Norm> Search<'a, S, N> {
 
     #[inline(always)]
     fn foreign(&self, labels: &[u32; LANES]) -> u64 {
-        u32x8::load_array_ref(self.queries.token(), labels).simd_ne(self.component).to_bitmask()
+        u32x8::load_array_ref(self.passed.simd, labels).simd_ne(self.component).to_bitmask()
     }
 }
 
 impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     #[inline(always)]
-    fn limits(&self) -> f64x8<S> {
-        let splat = |value| f64x8::splat(self.queries.token(), value);
-        self.queries.select(splat(self.bound.ceiling()), splat(0.0))
+    fn reach(&self) -> f64 {
+        self.bound.ceiling()
     }
 
     #[inline(always)]
@@ -94,50 +94,58 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     }
 
     #[inline(always)]
-    fn skip(&mut self, bounds: f64x8<S>, skipped: u64) {
-        let skipped = mask64x8::from_bitmask(bounds.simd, skipped);
-        self.cleared_for_all =
-            skipped.select(self.cleared_for_all.min(bounds), self.cleared_for_all);
+    fn pass(&mut self, bounds: f64x8<S>) {
+        self.passed = self.passed.min(bounds);
     }
 
     #[inline(always)]
-    fn enters(&mut self, slot: usize, bounds: f64x8<S>) -> bool {
-        if (bounds.simd_lt(self.bound.floor()) & self.queries).any_true() {
-            return true;
+    fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
+        let (simd, Round { tree, norm, lightest, .. }) = (wanted.token(), self.round);
+        let far = f64x8::splat(simd, f64::INFINITY);
+        let (mut near, mut least) = (mask64x8::splat(simd, false), far);
+        for lane in set_bits(self.queries) {
+            let mut bounds = f64x8::splat(simd, 0.0);
+            for (query, [low, high]) in tree.point(self.position(lane)).zip(tree.boxes(node)) {
+                let nearest = high.load(simd).min(low.load(simd).max(query));
+                bounds = norm.estimate_lanes(bounds, nearest - query);
+            }
+            let bounds = wanted.select(bounds, far);
+            let mut enters = bounds.simd_lt(self.bound.floor());
+            // A box about as far as the lightest edge is settled exactly, and then by its lowest
+            // row, or data full of ties would have every pair visited.
+            for child in set_bits((bounds.simd_lt(self.reach()) & !enters).to_bitmask()) {
+                let edge = tree.edge_bound(*norm, self.position(lane), node * LANES + child);
+                enters.set(child, lightest.is_improved_by(self.component, edge));
+            }
+            self.cleared[lane] = self.cleared[lane].min(enters.select(far, bounds));
+            near |= enters;
+            least = least.min(bounds);
         }
-        // A box about as far as the lightest edge is settled exactly, and then by its lowest row,
-        // or data full of ties would have every pair visited.
-        let Round { tree, norm, lightest, .. } = self.round;
-        let enters = set_bits(bounds.simd_lt(self.limits()).to_bitmask()).any(|lane| {
-            lightest
-                .is_improved_by(self.component, tree.edge_bound(*norm, self.position(lane), slot))
-        });
-        if !enters {
-            self.cleared = self.cleared.min(bounds);
-        }
-        enters
+        (near, least)
     }
 
     #[inline(always)]
-    fn visit(&mut self, leaf: usize, distances: &[f64x8<S>; LANES]) {
-        let simd = self.queries.token();
-        let foreign = self.foreign(&self.round.components.of_points[leaf]);
-        let mut nearest = f64x8::splat(simd, f64::INFINITY);
-        for (lane, &distances) in distances.iter().enumerate() {
-            let counts = mask64x8::from_bitmask(simd, (foreign >> lane & 1) * 0xFF);
-            nearest = counts.select(nearest.min(distances), nearest);
-        }
-        self.cleared = self.cleared.min(nearest);
-        if !nearest.simd_lt(self.limits()).any_true() {
-            return;
-        }
-        let least = self.queries.select(nearest, f64x8::splat(simd, f64::INFINITY)).reduce_min();
-        self.bound = self.bound.min(Key::of(least));
-        self.round.lightest.lower_bound(self.component, self.bound);
-        for other in set_bits(foreign) {
-            for lane in set_bits(distances[other].simd_lt(self.limits()).to_bitmask()) {
-                let link = (self.position(lane), (leaf * LANES + other) as u32);
-                self.round.lightest.offer(self.component, link);
+    fn visit(&mut self, leaves: impl Iterator<Item = usize>) {
+        let (simd, Round { tree, norm, lightest, components }) = (self.passed.simd, self.round);
+        for leaf in leaves {
+            let foreign = mask64x8::from_bitmask(simd, self.foreign(&components.of_points[leaf]));
+            for lane in set_bits(self.queries) {
+                let mut distances = f64x8::splat(simd, 0.0);
+                for (query, others) in tree.point(self.position(lane)).zip(tree.leaf(leaf)) {
+                    distances = norm.estimate_lanes(distances, others.load(simd) - query);
+                }
+                let distances = foreign.select(distances, f64x8::splat(simd, f64::INFINITY));
+                self.cleared[lane] = self.cleared[lane].min(distances);
+                if distances.simd_lt(self.reach()).any_true() {
+                    self.bound = self.bound.min(Key::of(distances.reduce_min()));
+                    lightest.lower_bound(self.component, self.bound);
+                    for other in set_bits(distances.simd_lt(self.reach()).to_bitmask()) {
+                        lightest.offer(
+                            self.component,
+                            (self.position(lane), (leaf * LANES + other) as u32),
+                        );
+                    }
+                }
             }
         }
     }
