@@ -6,6 +6,7 @@
 
 mod branches;
 mod cells;
+pub(crate) mod estimate;
 mod twigs;
 mod walk;
 

@@ -3,8 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::Round;
-use super::neighbours::Lists;
-use crate::kernel::lanes::LANES;
+use super::neighbours::List;
 use crate::metric::{Key, Norm};
 
 /// A point, and the first neighbour on its list that was in another component when last seen.
@@ -25,7 +24,7 @@ impl Entry {
 /// the edges. Each pass is free of unpredictable branches, and leaves the next one less to do.
 pub(super) fn offer_neighbours<N: Norm>(
     round: &Round<N>,
-    lists: &[Lists],
+    lists: &[List],
     frontier: &mut &mut [Entry],
 ) {
     let Round { tree, norm, components, lightest } = round;
@@ -39,10 +38,9 @@ pub(super) fn offer_neighbours<N: Norm>(
     for turn in 0..stale {
         let index = chosen[turn];
         let entry = &mut entries[index as usize];
-        let (own, lane) = (label(entry.point), entry.point as usize % LANES);
-        let lists = &lists[entry.point as usize / LANES].neighbours;
-        entry.neighbour = lists.iter().rfold(entry.point, |later, list| {
-            select_unpredictable(label(list[lane]) == own, later, list[lane])
+        let own = label(entry.point);
+        entry.neighbour = lists[entry.point as usize].iter().rfold(entry.point, |later, &other| {
+            select_unpredictable(label(other) == own, later, other)
         });
         chosen[moved] = index;
         moved += usize::from(entry.neighbour != entry.point);

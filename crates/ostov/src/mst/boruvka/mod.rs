@@ -21,7 +21,7 @@ use self::components::Components;
 use self::contract::contract;
 use self::frontier::Entry;
 use self::lightest::{Lightest, Link};
-use self::neighbours::Lists;
+use self::neighbours::{List, Output};
 use super::Problem;
 use crate::Edge;
 use crate::kdtree::KdTree;
@@ -33,6 +33,14 @@ use crate::run::{Cancelled, Run, pieces};
 struct Region {
     twigs: Range<usize>,
     leaves: Range<usize>,
+}
+
+impl Region {
+    /// Each leaf's slot, and the leaf.
+    #[inline(always)]
+    fn slots(&self, tree: &KdTree) -> impl Iterator<Item = (usize, usize)> {
+        self.twigs.clone().flat_map(|twig| (twig * LANES..).zip(tree.nodes[twig].leaves()))
+    }
 }
 
 /// What the passes of one round share.
@@ -69,14 +77,15 @@ fn link<N: Norm>(
     let leaf_counts = || regions.iter().map(|region| region.leaves.len());
     let limit = Key::limit(norm, max_distance);
 
-    let mut lists = run.buffer(tree.rows.len(), |_| Lists::default());
+    let mut lists = run.buffer(tree.rows.len(), |_| [List::default(); LANES]);
     let mut radii = run.buffer(tree.rows.len(), |_| [0; LANES]);
-    let partners = run.buffer(tree.rows.len() * LANES, |_| AtomicU32::new(0));
-    let outputs = pieces(&mut lists, leaf_counts()).zip(pieces(&mut radii, leaf_counts()));
-    run.for_each(regions.iter().zip(outputs), |(region, (lists, radii))| {
-        let twigs = region.twigs.clone();
-        let partners = &partners[region.leaves.start * LANES..];
-        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, twigs, lists, radii, partners));
+    let mut partners = run.buffer(tree.rows.len() * LANES, |_| AtomicU32::new(0));
+    let outputs = pieces(&mut lists, leaf_counts())
+        .zip(pieces(&mut radii, leaf_counts()))
+        .zip(pieces(&mut partners, leaf_counts().map(|leaves| leaves * LANES)))
+        .map(|((lists, radii), partners)| Output { lists, radii, partners });
+    run.for_each(regions.iter().zip(outputs), |(region, output)| {
+        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, region, output));
         run.advance(0.5 / regions.len() as f64);
     })?;
 
@@ -91,7 +100,7 @@ fn link<N: Norm>(
         let lightest = Lightest::new(tree, norm, max_distance, components.count, run);
         let round = &Round { tree, norm, components: &components, lightest };
         run.for_each(&mut frontiers, |frontier| {
-            frontier::offer_neighbours(round, &lists, frontier);
+            frontier::offer_neighbours(round, lists.as_flattened(), frontier);
         })?;
         run.for_each(regions.iter().zip(pieces(&mut radii, leaf_counts())), |(region, radii)| {
             dispatch!(run.level, simd => search::search(simd, round, region, radii));

@@ -1,104 +1,110 @@
 //! Each point's few nearest neighbours, and a radius inside which it has no others.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
 
-use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
+use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
-use crate::kdtree::{KdTree, NONE, Node, Visitor, Walker};
-use crate::kernel::lanes::{LANES, Lanes, set_bits};
+use super::Region;
+use crate::kdtree::{KdTree, NONE, Visitor, Walker, estimate};
+use crate::kernel::lanes::{LANES, Lanes};
 use crate::metric::{Key, Norm};
 
 pub(super) const NEIGHBOURS: usize = 7;
 
-/// The neighbours of one leaf's points.
-#[derive(Default)]
-pub(super) struct Lists {
-    /// A position per rank and lane, in the order of their edges. A point stands in its own list
-    /// where it has too few.
-    pub neighbours: [[u32; LANES]; NEIGHBOURS],
-}
+/// The positions of a point's neighbours, in the order of their edges. The point itself stands in
+/// where it has too few.
+pub(super) type List = [u32; NEIGHBOURS];
 
 const POSITION_BITS: u64 = u32::MAX as u64;
 
-/// Fills the lists and radii of the leaves of consecutive twigs, from `first_twig` on.
+/// Where the results for a region go, by position within it.
+pub(super) struct Output<'a> {
+    pub lists: &'a mut [[List; LANES]],
+    pub radii: &'a mut [[u32; LANES]],
+    /// The first round's choice: the nearest neighbour, or the point itself where a tie at the
+    /// radius or at the `limit` leaves that in doubt. Such a point just waits for the next round.
+    pub partners: &'a mut [AtomicU32],
+}
+
 #[simd]
 pub(super) fn find<S: Simd, N: Norm>(
     simd: S,
     tree: &KdTree,
     norm: N,
     limit: Key,
-    twigs: std::ops::Range<usize>,
-    lists: &mut [Lists],
-    radii: &mut [[u32; LANES]],
-    partners: &[AtomicU32],
+    region: &Region,
+    output: Output,
 ) {
     let mut walker = Walker::new(tree, norm);
     let offers = &mut [Lanes::EMPTY; 2 * LANES];
-    let mut outputs = lists.iter_mut().zip(radii).zip(partners.chunks(LANES));
-    for twig in twigs {
-        for ((lane, leaf), ((lists, radii), partners)) in
-            Node::leaves(&tree.nodes[twig]).enumerate().zip(&mut outputs)
-        {
-            let used = tree.leaf(leaf)[0].load(simd).simd_lt(f64::INFINITY);
-            let positions = u64x8::from_fn(simd, |lane| lane as u64) + (leaf * LANES) as u64;
-            let unfilled = used.select(positions | limit.ceiling().to_bits(), positions);
-            let entries = [unfilled.bitcast(); NEIGHBOURS + 1];
-            let mut nearest = Nearest { tree, norm, queries: tree.leaf(leaf), entries, offers };
-            nearest.visit_own(leaf);
-            walker.walk(twig * LANES + lane, used, &mut nearest);
+    let outputs = output.lists.iter_mut().zip(output.radii).zip(output.partners.chunks_mut(LANES));
+    for ((slot, leaf), ((lists, radii), partners)) in region.slots(tree).zip(outputs) {
+        let queries = tree.leaf(leaf);
+        let used = queries[0].load(simd).simd_lt(f64::INFINITY);
+        let positions = u64x8::from_fn(simd, |lane| lane as u64) + (leaf * LANES) as u64;
+        let unfilled = used.select(positions | limit.ceiling().to_bits(), positions);
+        let entries = [unfilled.bitcast(); NEIGHBOURS + 1];
+        let mut nearest = Nearest { tree, norm, queries, entries, offers };
+        nearest.visit_own(leaf);
+        walker.walk(slot, used, &mut nearest);
 
-            let (mut keys, mut unordered) = (u64x8::splat(simd, 0), 0);
-            for (rank, entry) in nearest.entries.into_iter().enumerate() {
-                let entry: u64x8<S> = entry.bitcast();
-                if let Some(list) = lists.neighbours.get_mut(rank) {
-                    low_halves(entry).store_array(list);
-                    let close = (entry >> 32).simd_le(keys + u64::from(Key::SLACK));
-                    unordered |=
-                        (close & entry.simd_ne(unfilled)).to_bitmask() * u64::from(rank > 0);
-                }
-                keys = entry >> 32;
-            }
-            low_halves(used.select(keys, u64x8::splat(simd, NONE.into()))).store_array(radii);
-            for lane in set_bits(unordered) {
-                order_exactly(tree, norm, (leaf * LANES + lane) as u32, &mut lists.neighbours);
-            }
-
-            let first_keys = nearest.entries[0].bitcast::<u64x8<S>>() >> 32;
-            let doubts = keys.min(u64::from(limit.0));
-            let certain = (first_keys + u64::from(Key::SLACK)).simd_lt(doubts);
-            let (low, high) = u32x8::load_array_ref(simd, &lists.neighbours[0]).widen();
-            let unused = u64x8::splat(simd, NONE.into());
-            let partner = certain.select(low.combine(high), positions);
-            for (out, partner) in partners.iter().zip(used.select(partner, unused).to_array()) {
-                out.store(partner as u32, Relaxed);
-            }
+        let entries: [u64x8<S>; NEIGHBOURS + 1] = nearest.entries.map(Bytes::bitcast);
+        let keys = entries.map(|entry| entry >> 32);
+        let mut unordered = 0;
+        for rank in 1..NEIGHBOURS {
+            let close = keys[rank].simd_le(keys[rank - 1] + u64::from(Key::SLACK));
+            unordered |= (close & entries[rank].simd_ne(unfilled)).to_bitmask();
         }
+        for (lane, list) in lists.iter_mut().enumerate() {
+            *list = std::array::from_fn(|rank| entries[rank][lane] as u32);
+        }
+        if unordered != 0 {
+            order_exactly(simd, tree, norm, leaf, lists);
+        }
+
+        let doubt = keys[NEIGHBOURS].min(u64::from(limit.0));
+        let certain = (keys[0] + u64::from(Key::SLACK)).simd_lt(doubt);
+        let partner = certain.select(u64x8::from_fn(simd, |lane| lists[lane][0].into()), positions);
+        let unused = u64x8::splat(simd, NONE.into());
+        for (out, partner) in partners.iter_mut().zip(used.select(partner, unused).to_array()) {
+            *out.get_mut() = partner as u32;
+        }
+        *radii = used.select(keys[NEIGHBOURS], unused).to_array().map(|radius| radius as u32);
     }
 }
 
-#[inline(always)]
-fn low_halves<S: Simd>(values: u64x8<S>) -> u32x8<S> {
-    values.narrow(values).split().0
-}
-
-/// Sorts one point's list by the deciding distances, where the keys were too close to tell.
-fn order_exactly(
+/// Sorts a leaf's lists by the deciding distances, for when keys are too close to tell.
+#[simd]
+fn order_exactly<S: Simd>(
+    simd: S,
     tree: &KdTree,
     norm: impl Norm,
-    point: u32,
-    lists: &mut [[u32; LANES]; NEIGHBOURS],
+    leaf: usize,
+    lists: &mut [List; LANES],
 ) {
-    let lane = point as usize % LANES;
-    let neighbours = lists.map(|list| list[lane]);
-    let mut ranks = [0; NEIGHBOURS];
-    for (place, (rank, &other)) in ranks.iter_mut().zip(&neighbours).enumerate() {
-        let weight = norm.distance(tree.reduced(norm, point, other));
-        let weight = if other == point { u64::MAX } else { weight.to_bits() };
-        *rank = u128::from(weight) << 64 | u128::from(tree.row(other)) << 8 | place as u128;
+    let mut weights = [Lanes::EMPTY.load(simd); NEIGHBOURS];
+    let mut rows = [u64x8::splat(simd, 0); NEIGHBOURS];
+    for (rank, (weights, rows)) in weights.iter_mut().zip(&mut rows).enumerate() {
+        for (lane, list) in lists.iter().enumerate() {
+            let point = (leaf * LANES + lane) as u32;
+            if list[rank] != point {
+                weights[lane] = norm.distance(tree.reduced(norm, point, list[rank]));
+            }
+            rows[lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
+        }
     }
-    for (rank, other) in ranks.iter().zip(neighbours) {
-        lists[ranks.iter().filter(|&earlier| earlier < rank).count()][lane] = other;
+    for sorted in 1..NEIGHBOURS {
+        for b in (1..=sorted).rev() {
+            let a = b - 1;
+            let tie_lost = weights[b].simd_eq(weights[a]) & rows[b].simd_lt(rows[a]);
+            let swap = weights[b].simd_lt(weights[a]) | tie_lost;
+            (weights[a], weights[b]) = (weights[a].min(weights[b]), weights[a].max(weights[b]));
+            (rows[a], rows[b]) = (swap.select(rows[b], rows[a]), swap.select(rows[a], rows[b]));
+        }
+    }
+    for (lane, list) in lists.iter_mut().enumerate() {
+        *list = std::array::from_fn(|rank| rows[rank][lane] as u32);
     }
 }
 
@@ -132,13 +138,7 @@ impl<S: Simd, N: Norm> Nearest<'_, S, N> {
     fn collect(&mut self, leaf: usize, mut count: usize, lanes: impl Fn(usize) -> u64) -> usize {
         let limits = self.limits();
         let simd = limits.simd;
-        let mut distances = [f64x8::splat(simd, 0.0); LANES];
-        for (queries, others) in self.queries.iter().zip(self.tree.leaf(leaf)) {
-            let queries = queries.load(simd);
-            for (distances, other) in distances.iter_mut().zip(&others.0) {
-                *distances = self.norm.estimate_lanes(*distances, queries - *other);
-            }
-        }
+        let distances = estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
         let mut position = u64x8::splat(simd, (leaf * LANES) as u64);
         for (lane, distances) in distances.into_iter().enumerate() {
             let near = distances.simd_lt(limits) & mask64x8::from_bitmask(simd, lanes(lane));
@@ -172,13 +172,7 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let simd = wanted.token();
-        let mut bounds = [f64x8::splat(simd, 0.0); LANES];
-        for (queries, [low, high]) in self.queries.iter().zip(self.tree.boxes(node)) {
-            let (low, high) = (low.load(simd), high.load(simd));
-            for (bounds, &query) in bounds.iter_mut().zip(&queries.0) {
-                *bounds = self.norm.estimate_lanes(*bounds, high.min(low.max(query)) - query);
-            }
-        }
+        let bounds = estimate::to_boxes(simd, self.norm, self.queries, self.tree.boxes(node));
         let mut near = mask64x8::splat(simd, false);
         let mut least = f64x8::splat(simd, f64::INFINITY);
         for (bounds, limit) in bounds.into_iter().zip(self.limits().to_array()) {

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::components::MIXED;
 use super::{Region, Round};
-use crate::kdtree::{Visitor, Walker};
+use crate::kdtree::{Visitor, Walker, estimate};
 use crate::kernel::lanes::{LANES, set_bits};
 use crate::metric::{Key, Norm};
 
@@ -20,30 +20,27 @@ pub(super) fn search<S: Simd, N: Norm>(
 ) {
     let Round { tree, components, lightest, .. } = round;
     let mut walker = Walker::new(tree, round.norm);
-    for twig in region.twigs.clone() {
-        for (lane, leaf) in tree.nodes[twig].leaves().enumerate() {
-            let whole = components.of_slots[twig][lane];
-            if whole == components.resting {
-                continue;
-            }
-            let labels = u32x8::load_array_ref(simd, &components.of_points[leaf]);
-            let bounds = match whole {
-                MIXED => u32x8::from_fn(simd, |lane| lightest.bound(labels[lane]).0),
-                _ => u32x8::splat(simd, lightest.bound(whole).0),
-            };
-            let radii = &mut radii[leaf - region.leaves.start];
-            let in_doubt = u32x8::load_array_ref(simd, radii).simd_le(bounds + Key::SLACK);
-            let mut waiting = (in_doubt & labels.simd_ne(components.resting)).to_bitmask();
-            while waiting != 0 {
-                let component = labels[waiting.trailing_zeros() as usize];
-                let lanes = waiting & labels.simd_eq(component).to_bitmask();
-                waiting &= !lanes;
-                let mut search = Search::new(simd, round, component, leaf, lanes);
-                search.visit(std::iter::once(leaf));
-                walker.walk(twig * LANES + lane, mask64x8::from_bitmask(simd, lanes), &mut search);
-                for lane in set_bits(lanes) {
-                    radii[lane] = Key::of(search.cleared[lane].min(search.passed).reduce_min()).0;
-                }
+    for ((slot, leaf), radii) in region.slots(tree).zip(radii) {
+        let whole = components.of_slots.as_flattened()[slot];
+        if whole == components.resting {
+            continue;
+        }
+        let labels = u32x8::load_array_ref(simd, &components.of_points[leaf]);
+        let bounds = match whole {
+            MIXED => u32x8::from_fn(simd, |lane| lightest.bound(labels[lane]).0),
+            _ => u32x8::splat(simd, lightest.bound(whole).0),
+        };
+        let in_doubt = u32x8::load_array_ref(simd, radii).simd_le(bounds + Key::SLACK);
+        let mut waiting = (in_doubt & labels.simd_ne(components.resting)).to_bitmask();
+        while waiting != 0 {
+            let component = labels[waiting.trailing_zeros() as usize];
+            let lanes = waiting & labels.simd_eq(component).to_bitmask();
+            waiting &= !lanes;
+            let mut search = Search::new(simd, round, component, leaf, lanes);
+            search.visit(std::iter::once(leaf));
+            walker.walk(slot, mask64x8::from_bitmask(simd, lanes), &mut search);
+            for lane in set_bits(lanes) {
+                radii[lane] = Key::of(search.cleared[lane].min(search.passed).reduce_min()).0;
             }
         }
     }
@@ -80,6 +77,26 @@ impl<'a, S: Simd, N: Norm> Search<'a, S, N> {
     fn foreign(&self, labels: &[u32; LANES]) -> u64 {
         u32x8::load_array_ref(self.passed.simd, labels).simd_ne(self.component).to_bitmask()
     }
+
+    /// The distance of each of the `targets` from its nearest query, and infinity in other lanes.
+    #[inline(always)]
+    fn least(&self, distances: &[f64x8<S>; LANES], targets: mask64x8<S>) -> f64x8<S> {
+        let simd = targets.token();
+        let far = f64x8::splat(simd, f64::INFINITY);
+        let mut least = far;
+        for (lane, &distances) in distances.iter().enumerate() {
+            let is_query = mask64x8::from_bitmask(simd, (self.queries >> lane & 1) * 0xFF);
+            least = is_query.select(least.min(distances), least);
+        }
+        targets.select(least, far)
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, distances: &[f64x8<S>; LANES], targets: mask64x8<S>) {
+        for (cleared, &distances) in self.cleared.iter_mut().zip(distances) {
+            *cleared = targets.select(cleared.min(distances), *cleared);
+        }
+    }
 }
 
 impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
@@ -101,26 +118,18 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let (simd, Round { tree, norm, lightest, .. }) = (wanted.token(), self.round);
-        let far = f64x8::splat(simd, f64::INFINITY);
-        let (mut near, mut least) = (mask64x8::splat(simd, false), far);
-        for lane in set_bits(self.queries) {
-            let mut bounds = f64x8::splat(simd, 0.0);
-            for (query, [low, high]) in tree.point(self.position(lane)).zip(tree.boxes(node)) {
-                let nearest = high.load(simd).min(low.load(simd).max(query));
-                bounds = norm.estimate_lanes(bounds, nearest - query);
-            }
-            let bounds = wanted.select(bounds, far);
-            let mut enters = bounds.simd_lt(self.bound.floor());
-            // A box about as far as the lightest edge is settled exactly, and then by its lowest
-            // row, or data full of ties would have every pair visited.
-            for child in set_bits((bounds.simd_lt(self.reach()) & !enters).to_bitmask()) {
-                let edge = tree.edge_bound(*norm, self.position(lane), node * LANES + child);
-                enters.set(child, lightest.is_improved_by(self.component, edge));
-            }
-            self.cleared[lane] = self.cleared[lane].min(enters.select(far, bounds));
-            near |= enters;
-            least = least.min(bounds);
+        let bounds = estimate::to_boxes(simd, *norm, tree.leaf(self.leaf), tree.boxes(node));
+        let least = self.least(&bounds, wanted);
+        let mut near = least.simd_lt(self.bound.floor());
+        // A box about as far as the lightest edge is settled exactly, and then by its lowest row,
+        // or data full of ties would have every pair visited.
+        for child in set_bits((least.simd_lt(self.reach()) & !near).to_bitmask()) {
+            let mut lanes =
+                set_bits(self.queries).filter(|&lane| bounds[lane][child] < self.reach());
+            let edge = |lane| tree.edge_bound(*norm, self.position(lane), node * LANES + child);
+            near.set(child, lanes.any(|lane| lightest.is_improved_by(self.component, edge(lane))));
         }
+        self.clear(&bounds, wanted & !near);
         (near, least)
     }
 
@@ -129,22 +138,23 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
         let (simd, Round { tree, norm, lightest, components }) = (self.passed.simd, self.round);
         for leaf in leaves {
             let foreign = mask64x8::from_bitmask(simd, self.foreign(&components.of_points[leaf]));
-            for lane in set_bits(self.queries) {
-                let mut distances = f64x8::splat(simd, 0.0);
-                for (query, others) in tree.point(self.position(lane)).zip(tree.leaf(leaf)) {
-                    distances = norm.estimate_lanes(distances, others.load(simd) - query);
+            if !foreign.any_true() {
+                continue;
+            }
+            let distances = estimate::to_points(simd, *norm, tree.leaf(self.leaf), tree.leaf(leaf));
+            self.clear(&distances, foreign);
+            let least = self.least(&distances, foreign);
+            if least.simd_lt(self.reach()).any_true() {
+                self.bound = self.bound.min(Key::of(least.reduce_min()));
+                lightest.lower_bound(self.component, self.bound);
+                let mut pairs = 0;
+                for (lane, distances) in distances.iter().enumerate() {
+                    let near = (distances.simd_lt(self.reach()) & foreign).to_bitmask();
+                    pairs |= (near * (self.queries >> lane & 1)) << (lane * LANES);
                 }
-                let distances = foreign.select(distances, f64x8::splat(simd, f64::INFINITY));
-                self.cleared[lane] = self.cleared[lane].min(distances);
-                if distances.simd_lt(self.reach()).any_true() {
-                    self.bound = self.bound.min(Key::of(distances.reduce_min()));
-                    lightest.lower_bound(self.component, self.bound);
-                    for other in set_bits(distances.simd_lt(self.reach()).to_bitmask()) {
-                        lightest.offer(
-                            self.component,
-                            (self.position(lane), (leaf * LANES + other) as u32),
-                        );
-                    }
+                for pair in set_bits(pairs) {
+                    let other = (leaf * LANES + pair % LANES) as u32;
+                    lightest.offer(self.component, (self.position(pair / LANES), other));
                 }
             }
         }
