@@ -116,8 +116,11 @@ impl NormJob for Build<'_> {
         let coordinates = &Coordinates::new(points, projection, norm, run)?;
         // Distances too small to trust must reach the check below, however early the stop.
         let reach = max_distance.unwrap_or(f64::INFINITY).max(Coordinates::least_distance(norm));
-        let mut edges =
-            mst::solve(&Problem { coordinates, norm, max_distance: reach }, algorithm, run)?;
+        let mut edges = mst::solve(
+            &Problem { coordinates, norm, max_distance: reach, level: run.level },
+            algorithm,
+            run,
+        )?;
         coordinates.check_resolved(&edges, norm)?;
         if let Some(max_distance) = max_distance {
             edges.truncate(edges.partition_point(|edge| edge.weight <= max_distance));

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::metric::{Direction, Norm, Projection};
 use crate::run::Run;
+use crate::sample::spread;
 use crate::{Edge, Error, Points, ValueFault};
 
 /// How many values one task of a pass over the input reads.
@@ -80,6 +81,16 @@ impl<'a> Coordinates<'a> {
                 direction.apply(values);
             }
         }
+    }
+
+    /// Up to `count` rows from all over the table, one after another.
+    pub fn sample(&self, count: usize) -> Vec<f64> {
+        let count = count.min(self.rows());
+        let mut values = vec![0.0; count * self.columns()];
+        for (row, out) in spread(count, self.rows(), 0).zip(values.chunks_mut(self.columns())) {
+            self.load(row, out);
+        }
+        values
     }
 
     /// The least distance above 0 that float64 computes to full precision.

@@ -20,6 +20,7 @@
 //! then higher row, which makes the tree unique.
 #![warn(missing_docs)]
 
+mod bound;
 mod builder;
 mod coordinates;
 mod cut;
@@ -32,6 +33,7 @@ mod metric;
 mod mst;
 mod points;
 mod run;
+mod sample;
 mod sets;
 mod sort;
 mod tree;

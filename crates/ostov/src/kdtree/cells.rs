@@ -10,6 +10,7 @@ use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, span};
 use crate::kernel::partition::{mark_below, partition};
 use crate::run::{Cancelled, Run, pieces};
+use crate::sample::mix;
 
 pub(super) const CELL_POINTS: usize = LANES * LANES * LANES;
 const TASK_POINTS: usize = 1 << 14;
@@ -166,8 +167,7 @@ fn collapse<'a, S: Simd>(
     let mut hashes = [0u64; CELL_POINTS];
     for column in columns.chunks(len) {
         for (hash, value) in hashes.iter_mut().zip(column) {
-            let mixed = *hash ^ value.to_bits();
-            *hash = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            *hash = mix(*hash ^ value.to_bits());
         }
     }
     let mut slots = [VACANT; 1 << SLOT_BITS];

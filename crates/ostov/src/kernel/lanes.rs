@@ -47,3 +47,35 @@ pub fn span<'a, S: Simd>(simd: S, lines: impl Iterator<Item = &'a [f64; LANES]>)
     }
     (least.reduce_min(), greatest.reduce_max())
 }
+
+/// Turns eight rows of eight values into their columns.
+#[inline(always)]
+pub fn transpose<S: Simd>(mut rows: [f64x8<S>; LANES]) -> [f64x8<S>; LANES] {
+    for _ in 0..LANES.ilog2() {
+        let before = rows;
+        for pair in 0..LANES / 2 {
+            (rows[2 * pair], rows[2 * pair + 1]) =
+                before[pair].interleave(before[pair + LANES / 2]);
+        }
+    }
+    rows
+}
+
+/// Folds in sixteen interleaved strands: one fixed order, which the compiler can vectorise.
+#[inline(always)]
+pub fn fold_strands<T: Copy + Default>(
+    values: &[T],
+    step: impl Fn(T, T) -> T,
+    join: impl Fn(T, T) -> T,
+) -> T {
+    let (chunks, rest) = values.as_chunks::<16>();
+    let mut strands = [T::default(); 16];
+    for chunk in chunks {
+        for (strand, &value) in strands.iter_mut().zip(chunk) {
+            *strand = step(*strand, value);
+        }
+    }
+    let joined =
+        if chunks.is_empty() { T::default() } else { strands.into_iter().fold(T::default(), join) };
+    rest.iter().copied().fold(joined, step)
+}

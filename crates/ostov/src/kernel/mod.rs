@@ -1,5 +1,6 @@
 //! SIMD building blocks, and all the `unsafe` code.
 
+pub mod dot;
 pub mod lanes;
 pub mod pages;
 pub mod partition;

@@ -10,15 +10,36 @@ const TWO_TO_64: f64 = (1u128 << 64) as f64;
 /// `x.powf(p)` within one part in 2³⁰, for x ≥ 0 and p up to 1000. Results below 1e-307 may be 0.
 #[inline(always)]
 pub fn estimate<S: Simd>(x: f64x8<S>, p: f64) -> f64x8<S> {
-    let whole = p as u32;
-    if f64::from(whole) != p {
-        let power = exp2(log2(x) * p);
-        return (x.simd_gt(0.0) & x.simd_lt(f64::INFINITY)).select(power, x);
+    if p.fract() == 0.0 {
+        return whole_power(x, p as u32);
     }
+    let power = exp2(log2(x) * p);
+    (x.simd_gt(0.0) & x.simd_lt(f64::INFINITY)).select(power, x)
+}
+
+/// The same in float32, within p roundings.
+#[inline(always)]
+pub fn estimate_narrow<S: Simd>(x: S::f32s, p: f64) -> S::f32s {
+    if p.fract() == 0.0 {
+        return whole_power(x, p as u32);
+    }
+    let mut powers = x;
+    for lanes in powers.as_mut_slice().chunks_mut(8) {
+        let wide = f64x8::from_fn(x.token(), |lane| lanes[lane % lanes.len()].into());
+        lanes
+            .iter_mut()
+            .zip(estimate(wide, p).to_array())
+            .for_each(|(lane, power)| *lane = power as f32);
+    }
+    powers
+}
+
+#[inline(always)]
+fn whole_power<S: Simd, V: SimdFloat<S>>(x: V, p: u32) -> V {
     let mut power = x;
-    for bit in (0..whole.ilog2()).rev() {
+    for bit in (0..p.ilog2()).rev() {
         power *= power;
-        if whole >> bit & 1 == 1 {
+        if p >> bit & 1 == 1 {
             power *= x;
         }
     }

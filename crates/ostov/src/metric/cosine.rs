@@ -4,6 +4,7 @@
 //! near-duplicates, and suits every engine that knows Euclidean distance.
 
 use crate::RowFault;
+use crate::kernel::lanes::fold_strands;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Projection {
@@ -22,12 +23,13 @@ pub(crate) struct Direction {
 
 impl Projection {
     /// Finds the direction of a row of finite values, which it uses as scratch space.
+    #[inline(always)]
     pub fn direction(self, values: &mut [f64]) -> Result<Direction, RowFault> {
         let centred = self == Self::CentredUnit;
         if centred && values.iter().all(|&value| value == values[0]) {
             return Err(RowFault::Constant);
         }
-        let largest = fold(values, |a, b| a.max(b.abs()), f64::max);
+        let largest = fold_strands(values, |a, b| a.max(b.abs()), f64::max);
         if largest == 0.0 {
             return Err(RowFault::Zero);
         }
@@ -36,8 +38,8 @@ impl Projection {
         values.iter_mut().for_each(|value| *value *= scale);
 
         let add = |a, b| a + b;
-        let mean = if centred { fold(values, add, add) / values.len() as f64 } else { 0.0 };
-        let squares = fold(values, |sum, value| sum + (value - mean) * (value - mean), add);
+        let mean = if centred { fold_strands(values, add, add) / values.len() as f64 } else { 0.0 };
+        let squares = fold_strands(values, |sum, value| sum + (value - mean) * (value - mean), add);
         Ok(Direction { scale, mean, inverse_length: squares.sqrt().recip() })
     }
 }
@@ -49,14 +51,4 @@ impl Direction {
             *value = (*value * self.scale - self.mean) * self.inverse_length;
         }
     }
-}
-
-/// Folds in eight interleaved strands: one fixed order, which the compiler can vectorise.
-fn fold(values: &[f64], step: impl Fn(f64, f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
-    let (chunks, rest) = values.as_chunks::<8>();
-    let mut strands = [0.0; 8];
-    for chunk in chunks {
-        strands = std::array::from_fn(|lane| step(strands[lane], chunk[lane]));
-    }
-    rest.iter().copied().fold(strands.into_iter().fold(0.0, join), step)
 }

@@ -3,6 +3,9 @@
 use fearless_simd::{f64x8, prelude::*};
 
 use super::Norm;
+use crate::bound::{Bound, Dots};
+use crate::coordinates::Coordinates;
+use crate::run::{Cancelled, Run};
 
 /// What is taken of the sum of squares.
 #[derive(Clone, Copy)]
@@ -49,5 +52,9 @@ impl Norm for Squares {
 
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         (reduced / columns as f64).sqrt()
+    }
+
+    fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {
+        Dots::new(coordinates, self, run)
     }
 }

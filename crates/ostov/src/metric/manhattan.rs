@@ -2,7 +2,10 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::Norm;
+use super::{NarrowNorm, Norm};
+use crate::bound::{Bound, Differences};
+use crate::coordinates::Coordinates;
+use crate::run::{Cancelled, Run};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Manhattan;
@@ -15,6 +18,17 @@ impl Norm for Manhattan {
 
     #[inline(always)]
     fn fold_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
+        reduced + difference.abs()
+    }
+
+    fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {
+        Ok(Differences::new(coordinates, self, run.level))
+    }
+}
+
+impl NarrowNorm for Manhattan {
+    #[inline(always)]
+    fn fold_narrow<S: Simd>(self, reduced: S::f32s, difference: S::f32s) -> S::f32s {
         reduced + difference.abs()
     }
 }

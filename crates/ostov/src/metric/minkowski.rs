@@ -2,9 +2,12 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::Norm;
+use super::{NarrowNorm, Norm};
 use crate::Error;
+use crate::bound::{Bound, Differences};
+use crate::coordinates::Coordinates;
 use crate::kernel::power;
+use crate::run::{Cancelled, Run};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Minkowski {
@@ -48,5 +51,16 @@ impl Norm for Minkowski {
 
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         self.distance(reduced / columns as f64).min(reduced)
+    }
+
+    fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {
+        Ok(Differences::new(coordinates, self, run.level))
+    }
+}
+
+impl NarrowNorm for Minkowski {
+    #[inline(always)]
+    fn fold_narrow<S: Simd>(self, reduced: S::f32s, difference: S::f32s) -> S::f32s {
+        reduced + power::estimate_narrow::<S>(difference.abs(), self.p)
     }
 }

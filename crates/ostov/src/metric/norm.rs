@@ -2,6 +2,10 @@
 
 use fearless_simd::{Simd, f64x8};
 
+use crate::bound::Bound;
+use crate::coordinates::Coordinates;
+use crate::run::{Cancelled, Run};
+
 /// A distance that grows with the difference in each coordinate.
 ///
 /// The differences are folded, in column order, into a *reduced* distance, such as the sum of
@@ -36,11 +40,19 @@ pub(crate) trait Norm: Copy + Send + Sync {
         reduced / columns as f64
     }
 
+    /// The fastest lower bound on this distance.
+    fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled>;
+
     /// The deciding reduced distance.
     #[inline(always)]
     fn reduced(self, differences: impl Iterator<Item = f64>) -> f64 {
         differences.fold(0.0, |reduced, difference| self.fold(reduced, difference))
     }
+}
+
+/// A norm that can be folded in float32, with each term within 1000 roundings.
+pub(crate) trait NarrowNorm: Norm {
+    fn fold_narrow<S: Simd>(self, reduced: S::f32s, difference: S::f32s) -> S::f32s;
 }
 
 /// The leading 32 bits of a reduced distance: a compact stand-in that orders like it.

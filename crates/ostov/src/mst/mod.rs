@@ -1,12 +1,16 @@
 //! The engines, and the choice among them.
 
 mod boruvka;
+mod kruskal;
+mod merge;
 mod prim;
+mod problem;
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::coordinates::Coordinates;
+pub(crate) use problem::Problem;
+
 use crate::metric::Norm;
 use crate::run::{Cancelled, Run};
 use crate::sort::sort_edges;
@@ -48,13 +52,6 @@ impl fmt::Display for Algorithm {
     }
 }
 
-/// Points and their distance. Edges above `max_distance` are not wanted.
-pub(crate) struct Problem<'a, N> {
-    pub coordinates: &'a Coordinates<'a>,
-    pub norm: N,
-    pub max_distance: f64,
-}
-
 /// Whether the job ends sooner than threads would pay for themselves.
 pub(crate) fn is_brief(points: Points, _metric: Metric, _algorithm: Algorithm) -> bool {
     points.rows().pow(2).saturating_mul(points.columns() + 2) < 4_000_000
@@ -68,7 +65,14 @@ pub(crate) fn solve<N: Norm>(
 ) -> Result<Vec<Edge>, Cancelled> {
     let (n, d) = (problem.coordinates.rows(), problem.coordinates.columns());
     let edges = match algorithm {
-        Algorithm::Prim | Algorithm::Kruskal => prim::forest(problem, run)?,
+        Algorithm::Kruskal => {
+            let (items, repeats) = problem.distinct(run)?;
+            let bound = problem.norm.bound(problem.coordinates, run)?;
+            let mut edges = kruskal::forest(problem, &bound, &items, run)?;
+            edges.extend(repeats);
+            edges
+        }
+        Algorithm::Prim => prim::forest(problem, run)?,
         Algorithm::Auto if n < 200 || d > 20 => prim::forest(problem, run)?,
         _ => boruvka::forest(problem, run)?,
     };

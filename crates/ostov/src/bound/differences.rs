@@ -1,0 +1,166 @@
+//! The bound for any norm: the distance itself, in float32.
+//!
+//! With u = 2⁻²³, rounding makes the difference Δ of two coordinates x and y at most
+//! (1 + 3u)·|Δ| + 3u·|x|, since |y| ≤ |x| + |Δ|. So a pair within a limit has a float32 distance
+//! within that limit, slightly raised, plus 3u of the length of either point.
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::frame::Frame;
+use super::{BLOCK, Bound, Side, push_marked, registers};
+use crate::coordinates::Coordinates;
+use crate::kernel::dot::ROWS;
+use crate::kernel::lanes::fold_strands;
+use crate::metric::NarrowNorm;
+
+const UNIT_ROUNDING: f64 = f32::EPSILON as f64;
+
+pub(crate) struct Differences<'a, N> {
+    level: Level,
+    coordinates: &'a Coordinates<'a>,
+    norm: N,
+    frame: Frame,
+}
+
+/// One coordinate of each item of a block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Line([f32; BLOCK]);
+
+pub(crate) struct Block {
+    lines: Vec<Line>,
+    /// At least 3u of each item's length.
+    errors: [f64; BLOCK],
+}
+
+impl<'a, N: NarrowNorm> Differences<'a, N> {
+    pub fn new(coordinates: &'a Coordinates<'a>, norm: N, level: Level) -> Self {
+        Self { level, coordinates, norm, frame: Frame::new(coordinates) }
+    }
+
+    /// For each item, the float32 reduced distance that no pair within its limit exceeds.
+    #[inline(always)]
+    fn ceilings(&self, side: &Side<Block>) -> Vec<[f32; BLOCK]> {
+        // Each term of the sum is rounded, after a power of up to 1000 has grown its error.
+        let summing = (UNIT_ROUNDING * (self.coordinates.columns() + 1000) as f64).exp();
+        let mut ceilings = vec![[0.0; BLOCK]; side.blocks.len()];
+        for ((ceilings, block), limits) in
+            ceilings.iter_mut().zip(side.blocks).zip(side.limits.chunks(BLOCK))
+        {
+            for ((ceiling, limit), &error) in ceilings.iter_mut().zip(limits).zip(&block.errors) {
+                let limit = limit * self.frame.scale * (1.0 + 4.0 * UNIT_ROUNDING);
+                // Lengths add up for p ≥ 1, and reduced distances do for p < 1.
+                let reduced = self
+                    .norm
+                    .reduce(limit + error)
+                    .max(self.norm.reduce(limit) + self.norm.reduce(error));
+                *ceiling = (reduced * summing + 1e-36) as f32;
+            }
+        }
+        ceilings
+    }
+}
+
+impl<N: NarrowNorm> Bound for Differences<'_, N> {
+    type Block = Block;
+
+    fn pack(&self, items: &[u32]) -> Block {
+        dispatch!(self.level, simd => pack(simd, self, items))
+    }
+
+    fn estimate(&self, rows: &Block, columns: &[Block], out: &mut [f32]) {
+        let lines = out.as_chunks_mut::<BLOCK>().0;
+        for (index, block) in columns.iter().enumerate() {
+            for first in (0..BLOCK).step_by(ROWS) {
+                let strip =
+                    dispatch!(self.level, simd => strip(simd, self.norm, rows, first, block));
+                for (line, row) in strip.iter().zip(first..) {
+                    lines[row * columns.len() + index] = line.0;
+                }
+            }
+        }
+    }
+
+    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, survivors: &mut Vec<(u32, u32)>) {
+        dispatch!(self.level, simd => sift(simd, self, rows, columns, survivors));
+    }
+}
+
+#[simd]
+fn pack<S: Simd, N: NarrowNorm>(_: S, bound: &Differences<N>, items: &[u32]) -> Block {
+    let columns = bound.coordinates.columns();
+    let mut block = Block { lines: vec![Line([0.0; BLOCK]); columns], errors: [0.0; BLOCK] };
+    let (mut point, mut values) = (vec![0.0; columns], vec![0.0; columns]);
+    // No point is longer than one with its largest coordinate in every column.
+    let diagonal = bound.norm.distance(bound.norm.reduced(std::iter::repeat_n(1.0, columns)));
+    for (&item, place) in items.iter().zip(0..BLOCK) {
+        bound.coordinates.load(item as usize, &mut point);
+        bound.frame.place(&point, &mut values);
+        for (line, &value) in block.lines.iter_mut().zip(&values) {
+            line.0[place] = value;
+        }
+        let largest = fold_strands(&values, |a, b| if b.abs() > a { b.abs() } else { a }, f32::max);
+        block.errors[place] = (4.0 * UNIT_ROUNDING * f64::from(largest) + 1e-37) * diagonal;
+    }
+    block
+}
+
+/// The reduced distances from eight of the `rows`, from `first` on, to all `columns`.
+#[inline(always)]
+fn strip<S: Simd>(
+    simd: S,
+    norm: impl NarrowNorm,
+    rows: &Block,
+    first: usize,
+    columns: &Block,
+) -> [Line; ROWS] {
+    assert!(first + ROWS <= BLOCK);
+    let mut strip = [Line([0.0; BLOCK]); ROWS];
+    for lanes in registers::<S>() {
+        let mut totals = [S::f32s::splat(simd, 0.0); ROWS];
+        for (rows, columns) in rows.lines.iter().zip(&columns.lines) {
+            let columns = S::f32s::from_slice(simd, &columns.0[lanes.clone()]);
+            for (total, &value) in totals.iter_mut().zip(&rows.0[first..][..ROWS]) {
+                *total = norm.fold_narrow::<S>(*total, columns - value);
+            }
+        }
+        for (total, line) in totals.iter().zip(&mut strip) {
+            total.store_slice(&mut line.0[lanes.clone()]);
+        }
+    }
+    strip
+}
+
+#[simd]
+fn sift<S: Simd, N: NarrowNorm>(
+    simd: S,
+    bound: &Differences<N>,
+    rows: &Side<Block>,
+    columns: &Side<Block>,
+    survivors: &mut Vec<(u32, u32)>,
+) {
+    let (row_ceilings, column_ceilings) = (bound.ceilings(rows), bound.ceilings(columns));
+    for (column_index, (columns, column_ceilings)) in
+        columns.blocks.iter().zip(&column_ceilings).enumerate()
+    {
+        for (row_index, (rows, row_ceilings)) in rows.blocks.iter().zip(&row_ceilings).enumerate() {
+            for first in (0..BLOCK / ROWS).map(|strip| strip * ROWS) {
+                let strip = strip(simd, bound.norm, rows, first, columns);
+                let mut masks = [0; ROWS];
+                for offset in 0..ROWS {
+                    for lanes in registers::<S>() {
+                        let ceilings = S::f32s::from_slice(simd, &column_ceilings[lanes.clone()])
+                            .max(row_ceilings[first + offset]);
+                        let within = S::f32s::from_slice(simd, &strip[offset].0[lanes.clone()])
+                            .simd_le(ceilings);
+                        masks[offset] |= (within.to_bitmask() as u32) << lanes.start;
+                    }
+                }
+                if masks != [0; ROWS] {
+                    push_marked(&masks, row_index * BLOCK + first, column_index * BLOCK, survivors);
+                }
+            }
+        }
+    }
+}

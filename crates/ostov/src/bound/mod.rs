@@ -1,0 +1,60 @@
+//! Cheap lower bounds on distances, a tile of pairs at a time.
+//!
+//! A bound only rules pairs out. Whatever it lets through is decided in float64.
+
+mod differences;
+mod dots;
+mod frame;
+mod quantise;
+
+pub(crate) use differences::Differences;
+pub(crate) use dots::Dots;
+
+use crate::kernel::lanes::set_bits;
+
+/// The number of items in a block.
+pub(crate) const BLOCK: usize = crate::kernel::dot::COLUMNS;
+
+/// Blocks of items, with a limit for each item and for each unused place in the last block.
+pub(crate) struct Side<'a, B> {
+    pub blocks: &'a [B],
+    pub limits: &'a [f64],
+}
+
+pub(crate) trait Bound: Sync {
+    /// Up to [`BLOCK`] items, laid out for speed.
+    type Block: Send + Sync;
+
+    fn pack(&self, items: &[u32]) -> Self::Block;
+
+    /// Writes, for each place in `rows`, a line of numbers that order roughly like its distances
+    /// to the places in `columns`. They are never negative or NaN.
+    fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]);
+
+    /// Appends, as places in `rows` and in `columns`, at least every pair whose distance is no
+    /// more than the greater of its two limits. Unused places may be among them.
+    fn sift(
+        &self,
+        rows: &Side<Self::Block>,
+        columns: &Side<Self::Block>,
+        survivors: &mut Vec<(u32, u32)>,
+    );
+}
+
+/// Appends the pairs whose bits are set: a mask of columns for each row.
+#[inline(always)]
+fn push_marked(masks: &[u32], first_row: usize, first_column: usize, pairs: &mut Vec<(u32, u32)>) {
+    let rows = masks.iter().rfold(0, |rows, &mask| rows << 1 | u64::from(mask != 0));
+    for row in set_bits(rows) {
+        for column in set_bits(masks[row].into()) {
+            pairs.push(((first_row + row) as u32, (first_column + column) as u32));
+        }
+    }
+}
+
+/// The stretches of a block's line that fill one SIMD register each.
+#[inline(always)]
+fn registers<S: fearless_simd::Simd>() -> impl Iterator<Item = std::ops::Range<usize>> {
+    let lanes = <S::f32s as fearless_simd::SimdBase<S>>::LEN;
+    (0..BLOCK / lanes).map(move |register| register * lanes..(register + 1) * lanes)
+}

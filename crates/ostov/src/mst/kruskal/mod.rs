@@ -1,0 +1,41 @@
+//! Kruskal's algorithm over all pairs, behind a cycle filter.
+//!
+//! A pair that comes after the heaviest edge on the path between its items, in any forest, is not
+//! in the minimum one. So a rough forest is built cheaply, and one pass compares a lower bound on
+//! each pair's distance with that limit. Only the few survivors are weighed exactly and merged.
+
+mod lineup;
+mod pass;
+mod rough;
+
+use crate::Edge;
+use crate::bound::Bound;
+use crate::run::{Cancelled, Run};
+
+/// Items and their deciding distance.
+pub(crate) trait Pairs: Sync {
+    /// The number of rows.
+    fn len(&self) -> usize;
+
+    /// Edges above this are not wanted.
+    fn max_distance(&self) -> f64;
+
+    /// Sets the weight of each edge.
+    fn weigh(&self, edges: &mut [Edge]);
+}
+
+/// The sorted edges of the forest on the `items`, which are rows.
+pub(super) fn forest(
+    pairs: &dyn Pairs,
+    bound: &impl Bound,
+    items: &[u32],
+    run: &Run,
+) -> Result<Vec<Edge>, Cancelled> {
+    let rough = rough::forest(pairs, bound, items, run)?;
+    pass::complete(pairs, bound, items, rough, run)
+}
+
+/// The blocks of the `items`, in order.
+fn pack<B: Bound>(bound: &B, items: &[u32], run: &Run) -> Result<Vec<B::Block>, Cancelled> {
+    run.map(items.chunks(crate::bound::BLOCK), |items| bound.pack(items))
+}

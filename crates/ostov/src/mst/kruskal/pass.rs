@@ -1,0 +1,173 @@
+//! The one pass over all pairs.
+//!
+//! A panel of items from the front of the lineup is compared with every later item, and is then
+//! finished. Whenever many lighter edges have turned up, they are merged and the unfinished items
+//! line up anew, so even a poor rough forest soon gives tight limits.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::lineup::Lineup;
+use super::{Pairs, pack};
+use crate::Edge;
+use crate::bound::{BLOCK, Bound, Side};
+use crate::mst::merge::merge;
+use crate::run::{Cancelled, Run};
+
+/// The items of a panel, which stay in the second-level cache.
+const PANEL: usize = 8 * BLOCK;
+const TASK_COLUMNS: usize = 4 * PANEL;
+/// Tasks per thread between two chances to line up anew.
+const WAVE_TASKS: usize = 24;
+/// Lining up costs about as much as this many survivors per item.
+const LIGHT_PER_LINEUP: usize = 2;
+/// The most edges per item that wait for a merge.
+const WAITING_PER_ITEM: usize = 4;
+
+pub(super) fn complete<B: Bound>(
+    pairs: &dyn Pairs,
+    bound: &B,
+    items: &[u32],
+    mut forest: Vec<Edge>,
+    run: &Run,
+) -> Result<Vec<Edge>, Cancelled> {
+    let mut unfinished = vec![false; pairs.len()];
+    items.iter().for_each(|&item| unfinished[item as usize] = true);
+    let share = 1.9 / (items.len() as f64).powi(2);
+    loop {
+        let lineup = Lineup::new(&forest, &unfinished);
+        let len = lineup.items.len();
+        if len < 2 {
+            return Ok(forest);
+        }
+        let blocks = pack(bound, &lineup.items, run)?;
+        let pass = Pass {
+            pairs,
+            bound,
+            forest: &forest,
+            lineup: &lineup,
+            blocks,
+            light: Mutex::default(),
+            run,
+        };
+        let (mut finished, mut found) = (0, 0);
+        while finished < len && found <= LIGHT_PER_LINEUP * pairs.len() {
+            let mut tiles = Vec::new();
+            while finished < len && tiles.len() < WAVE_TASKS * run.threads() {
+                let rows = finished..len.min(finished + PANEL);
+                finished = rows.end;
+                tiles.push((rows.clone(), rows.clone()));
+                let firsts = (finished..len).step_by(TASK_COLUMNS);
+                tiles.extend(
+                    firsts.map(|first| (rows.clone(), first..len.min(first + TASK_COLUMNS))),
+                );
+            }
+            let counts = run.map(tiles, |(rows, columns)| {
+                let area = (rows.len() * columns.len()) as f64;
+                if rows == columns {
+                    run.advance(share * area / 2.0);
+                    pass.triangle(rows)
+                } else {
+                    run.advance(share * area);
+                    pass.tile(rows, columns)
+                }
+            })?;
+            found += counts.into_iter().sum::<Result<usize, _>>()?;
+        }
+        lineup.items[..finished].iter().for_each(|&item| unfinished[item as usize] = false);
+        let mut light = pass.light.into_inner().expect("no task panicked");
+        light.append(&mut forest);
+        forest = merge(pairs.len(), light, run)?;
+        if finished == len {
+            return Ok(forest);
+        }
+    }
+}
+
+/// The part of the pass that is made under one lineup.
+struct Pass<'a, B: Bound> {
+    pairs: &'a dyn Pairs,
+    bound: &'a B,
+    forest: &'a [Edge],
+    lineup: &'a Lineup,
+    blocks: Vec<B::Block>,
+    /// The edges found that may belong in the forest.
+    light: Mutex<Vec<Edge>>,
+    run: &'a Run,
+}
+
+impl<B: Bound> Pass<'_, B> {
+    /// The pairs within a panel, a block of rows at a time.
+    fn triangle(&self, panel: Range<usize>) -> Result<usize, Cancelled> {
+        let strip = |first: usize| self.tile(first..panel.end.min(first + BLOCK), first..panel.end);
+        panel.clone().step_by(BLOCK).map(strip).sum()
+    }
+
+    /// Keeps the light edges from `rows` to later `columns`, and counts them.
+    fn tile(&self, rows: Range<usize>, columns: Range<usize>) -> Result<usize, Cancelled> {
+        let pivot = rows.end - 1;
+        let row_gaps = self.lineup.gaps_from(pivot, rows.clone());
+        let column_gaps = self.lineup.gaps_from(pivot, columns.clone());
+        let (row_limits, column_limits) = (self.limits(&row_gaps), self.limits(&column_gaps));
+        let mut survivors = Vec::new();
+        self.bound.sift(
+            &self.side(&rows, &row_limits),
+            &self.side(&columns, &column_limits),
+            &mut survivors,
+        );
+
+        let mut found = 0;
+        for survivors in survivors.chunks(1 << 10) {
+            self.run.check()?;
+            let (mut edges, limits): (Vec<_>, Vec<_>) = survivors
+                .iter()
+                .filter_map(|&(row, column)| {
+                    let (a, b) = (rows.start + row as usize, columns.start + column as usize);
+                    if a >= b || b >= columns.end {
+                        return None;
+                    }
+                    let gap = match b > pivot {
+                        true => row_gaps[row as usize].max(column_gaps[column as usize]),
+                        false => self.lineup.gap_between(a, b),
+                    };
+                    let edge = Edge::new(self.lineup.items[a], self.lineup.items[b], 0.0);
+                    let limit = self.limit(gap);
+                    (edge.rows() != limit.rows()).then_some((edge, limit))
+                })
+                .unzip();
+            self.pairs.weigh(&mut edges);
+            let mut limits = limits.iter();
+            edges.retain(|edge| limits.next().is_some_and(|limit| edge.rank() < limit.rank()));
+            found += edges.len();
+            self.keep(&edges)?;
+        }
+        Ok(found)
+    }
+
+    /// The edge that a pair across this gap has to come before.
+    fn limit(&self, gap: u32) -> Edge {
+        let open = Edge::new(u32::MAX, u32::MAX, self.pairs.max_distance());
+        self.forest.get(gap as usize).copied().unwrap_or(open)
+    }
+
+    fn limits(&self, gaps: &[u32]) -> Vec<f64> {
+        let mut limits: Vec<_> = gaps.iter().map(|&gap| self.limit(gap).weight).collect();
+        limits.resize(gaps.len().next_multiple_of(BLOCK), 0.0);
+        limits
+    }
+
+    fn side<'a>(&'a self, places: &Range<usize>, limits: &'a [f64]) -> Side<'a, B::Block> {
+        Side { blocks: &self.blocks[places.start / BLOCK..places.end.div_ceil(BLOCK)], limits }
+    }
+
+    fn keep(&self, edges: &[Edge]) -> Result<(), Cancelled> {
+        let mut light = self.light.lock().expect("no task panicked");
+        light.extend(edges);
+        if light.len() > WAITING_PER_ITEM * self.pairs.len() {
+            // On this thread alone: one that waited for others could be handed a task that locks.
+            let alone = Run::serial(self.run.level);
+            *light = merge(self.pairs.len(), std::mem::take(&mut light), &alone)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! A forest that is nearly minimal, for a small share of the cost of all pairs.
+//!
+//! Items are grouped by their nearest among some random pivots, each group gets a spanning tree
+//! by estimated distances, and a few such rounds are merged. Only speed depends on the result.
+
+use fearless_simd::{dispatch, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::{Pairs, pack};
+use crate::Edge;
+use crate::bound::{BLOCK, Bound};
+use crate::mst::merge::merge;
+use crate::run::{Cancelled, Run};
+use crate::sample::spread;
+
+const GROUP: usize = 8 * BLOCK;
+const ITEMS_PER_PIVOT: usize = 128;
+const MOST_ROUNDS: usize = 3;
+/// Each round is worth its cost only with this many more items.
+const ITEMS_PER_ROUND: usize = 4000;
+
+pub(super) fn forest(
+    pairs: &dyn Pairs,
+    bound: &impl Bound,
+    items: &[u32],
+    run: &Run,
+) -> Result<Vec<Edge>, Cancelled> {
+    let mut forest = Vec::new();
+    let blocks = pack(bound, items, run)?;
+    for round in 0..items.len().div_ceil(ITEMS_PER_ROUND).min(MOST_ROUNDS) {
+        let count = items.len().div_ceil(ITEMS_PER_PIVOT).next_multiple_of(BLOCK).min(items.len());
+        let pivots: Vec<_> =
+            spread(count, items.len(), round as u64).map(|index| items[index]).collect();
+        let pivot_blocks = pack(bound, &pivots, run)?;
+        let nearest = run.map(
+            &blocks,
+            |block| dispatch!(run.level, simd => nearest_pivots(simd, bound, block, &pivot_blocks)),
+        )?;
+        let mut sorted: Vec<_> = nearest
+            .into_iter()
+            .flatten()
+            .zip(items)
+            .map(|(pivot, &item)| u64::from(pivot) << 32 | u64::from(item))
+            .collect();
+        sorted.sort_unstable();
+        let sorted: Vec<_> = sorted.into_iter().map(|entry| entry as u32).collect();
+
+        // Groups of pivots join distant clusters by reasonably light edges.
+        let trees = run.map(groups(&sorted).chain(groups(&pivots)), |group| {
+            let mut edges = dispatch!(run.level, simd => estimated_tree(simd, bound, group));
+            pairs.weigh(&mut edges);
+            edges.retain(|edge| edge.weight <= pairs.max_distance());
+            edges
+        })?;
+        forest.extend(trees.into_iter().flatten());
+        forest = merge(pairs.len(), forest, run)?;
+        // Then the limit of most pairs is `max_distance`, which no round will lower.
+        if forest.len() < items.len() / 2 {
+            break;
+        }
+    }
+    Ok(forest)
+}
+
+/// Neighbouring groups share an item, so that their trees are connected.
+fn groups(items: &[u32]) -> impl Iterator<Item = &[u32]> {
+    (0..items.len() - 1)
+        .step_by(GROUP - 1)
+        .map(|first| &items[first..items.len().min(first + GROUP)])
+}
+
+#[simd]
+fn nearest_pivots<S: Simd, B: Bound>(
+    _: S,
+    bound: &B,
+    block: &B::Block,
+    pivots: &[B::Block],
+) -> [u32; BLOCK] {
+    let (mut least, mut nearest) = ([f32::INFINITY; BLOCK], [0; BLOCK]);
+    let mut estimates = [[0.0; BLOCK]; BLOCK];
+    for (pivots, first) in pivots.iter().zip((0..).step_by(BLOCK)) {
+        bound.estimate(pivots, std::slice::from_ref(block), estimates.as_flattened_mut());
+        for (estimates, pivot) in estimates.iter().zip(first..) {
+            for place in 0..BLOCK {
+                nearest[place] =
+                    if estimates[place] < least[place] { pivot } else { nearest[place] };
+                least[place] =
+                    if estimates[place] < least[place] { estimates[place] } else { least[place] };
+            }
+        }
+    }
+    nearest
+}
+
+/// Prim's algorithm on the estimates for a group. The edges are not yet weighed.
+#[simd]
+fn estimated_tree<S: Simd, B: Bound>(_: S, bound: &B, group: &[u32]) -> Vec<Edge> {
+    let blocks: Vec<_> = group.chunks(BLOCK).map(|items| bound.pack(items)).collect();
+    let width = blocks.len() * BLOCK;
+    let mut estimates = vec![0.0; width * width];
+    for (rows, out) in blocks.iter().zip(estimates.chunks_mut(BLOCK * width)) {
+        bound.estimate(rows, &blocks, out);
+    }
+
+    // A reach is an estimate with its target's tag in the low byte, so the least names the next
+    // item. A tag with all bits set keeps a target out of the running.
+    const _: () = assert!(GROUP <= 1 << 8);
+    let mut reaches = [u32::MAX; GROUP];
+    let mut tags: [u32; GROUP] =
+        std::array::from_fn(|place| if place < group.len() { place as u32 } else { u32::MAX });
+    let mut sources = [0u32; GROUP];
+    let mut newest = 0;
+    let mut edges = Vec::with_capacity(group.len());
+    for _ in 1..group.len() {
+        (reaches[newest], tags[newest]) = (u32::MAX, u32::MAX);
+        let mut least = u32::MAX;
+        let targets = reaches.iter_mut().zip(&mut sources).zip(&tags);
+        for (((reach, source), tag), estimate) in targets.zip(&estimates[newest * width..][..width])
+        {
+            let offer = estimate.to_bits() & !0xFF | tag;
+            *source = if offer < *reach { newest as u32 } else { *source };
+            *reach = offer.min(*reach);
+            least = least.min(*reach);
+        }
+        newest = (least & 0xFF) as usize;
+        edges.push(Edge::new(group[sources[newest] as usize], group[newest], 0.0));
+    }
+    edges
+}

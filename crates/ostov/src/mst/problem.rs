@@ -1,0 +1,111 @@
+//! Points and their distance, as the engines are given them.
+
+use std::collections::HashMap;
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::kruskal::Pairs;
+use crate::Edge;
+use crate::coordinates::Coordinates;
+use crate::kernel::lanes::{LANES, transpose};
+use crate::metric::Norm;
+use crate::run::{Cancelled, Run};
+use crate::sample::mix;
+
+const TASK_VALUES: usize = 1 << 15;
+
+pub(crate) struct Problem<'a, N> {
+    pub coordinates: &'a Coordinates<'a>,
+    pub norm: N,
+    /// Edges above this are not wanted.
+    pub max_distance: f64,
+    pub level: Level,
+}
+
+impl<N: Norm> Problem<'_, N> {
+    /// The first row of each distinct point, and an edge to it from each repeat.
+    pub fn distinct(&self, run: &Run) -> Result<(Vec<u32>, Vec<Edge>), Cancelled> {
+        let (rows, columns) = (self.coordinates.rows(), self.coordinates.columns());
+        let task_rows = TASK_VALUES.div_ceil(columns);
+        let hashes = run.map((0..rows).step_by(task_rows), |first| {
+            dispatch!(run.level, simd => hashes(simd, self.coordinates, first..rows.min(first + task_rows)))
+        })?;
+        let mut firsts =
+            HashMap::with_capacity_and_hasher(rows, foldhash::fast::FixedState::default());
+        let (mut distinct, mut repeats) = (Vec::with_capacity(rows), Vec::new());
+        for (hash, row) in hashes.into_iter().flatten().zip(0..) {
+            match *firsts.entry(hash).or_insert(row) {
+                first if first == row => distinct.push(row),
+                first => repeats.push(Edge::new(first, row, 0.0)),
+            }
+        }
+        run.for_each(repeats.chunks_mut(task_rows), |repeats| self.weigh(repeats))?;
+        // Rows that share only their hash stay in. Any ties among them are broken as usual.
+        distinct.extend(repeats.extract_if(.., |edge| edge.weight > 0.0).map(|edge| edge.high));
+        Ok((distinct, repeats))
+    }
+}
+
+#[simd]
+fn hashes<S: Simd>(_: S, coordinates: &Coordinates, rows: std::ops::Range<usize>) -> Vec<u64> {
+    let mut point = vec![0.0; coordinates.columns()];
+    let mut hashes = Vec::with_capacity(rows.len());
+    for row in rows {
+        coordinates.load(row, &mut point);
+        // Adding zero turns −0 into 0.
+        let terms = point
+            .iter()
+            .zip(0u64..)
+            .map(|(value, column)| mix(mix((value + 0.0).to_bits()) ^ column));
+        hashes.push(terms.fold(0, u64::wrapping_add));
+    }
+    hashes
+}
+
+impl<N: Norm> Pairs for Problem<'_, N> {
+    fn len(&self) -> usize {
+        self.coordinates.rows()
+    }
+
+    fn max_distance(&self) -> f64 {
+        self.max_distance
+    }
+
+    fn weigh(&self, edges: &mut [Edge]) {
+        dispatch!(self.level, simd => weigh(simd, self, edges));
+    }
+}
+
+/// Eight edges at a time, one in each lane, so that each sum keeps the order of the columns.
+#[simd]
+fn weigh<S: Simd, N: Norm>(simd: S, problem: &Problem<N>, edges: &mut [Edge]) {
+    if edges.is_empty() {
+        return;
+    }
+    let columns = problem.coordinates.columns();
+    let lines = columns.div_ceil(LANES);
+    let mut differences = vec![[0.0; LANES]; LANES * lines];
+    let mut other = vec![0.0; columns];
+    for edges in edges.chunks_mut(LANES) {
+        for (edge, differences) in edges.iter().zip(differences.chunks_mut(lines)) {
+            let differences = &mut differences.as_flattened_mut()[..columns];
+            problem.coordinates.load(edge.low as usize, differences);
+            problem.coordinates.load(edge.high as usize, &mut other);
+            differences.iter_mut().zip(&other).for_each(|(value, other)| *value -= other);
+        }
+        let mut reduced = f64x8::splat(simd, 0.0);
+        for line in 0..lines {
+            let mut square = [reduced; LANES];
+            for (lane, row) in square.iter_mut().enumerate() {
+                *row = f64x8::load_array_ref(simd, &differences[lane * lines + line]);
+            }
+            for column in transpose(square) {
+                reduced = problem.norm.fold_lanes(reduced, column);
+            }
+        }
+        for (edge, reduced) in edges.iter_mut().zip(reduced.to_array()) {
+            edge.weight = problem.norm.distance(reduced);
+        }
+    }
+}
