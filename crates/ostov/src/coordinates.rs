@@ -1,6 +1,9 @@
 //! Points as the engines see them: checked, in float64, and on the unit sphere if the metric asks.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::ops::Range;
+
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
 
 use crate::metric::{Direction, Norm, Projection};
 use crate::run::Run;
@@ -34,33 +37,27 @@ impl<'a> Coordinates<'a> {
             return Err(bad_value(points, row, column, ValueFault::InexactInteger));
         }
         let columns = points.columns();
-        let spread = norm.greatest_difference(GREATEST_REDUCED, columns) / 2.0;
-        // Two floats differ by more than 2⁻⁵⁴ of the larger.
-        let tiny = Self::least_distance(norm).max(norm.greatest_difference(LEAST_REDUCED, 1)) * 4.0
-            / f64::EPSILON;
-        let may_vanish = AtomicBool::new(projection.is_some());
+        let least_difference =
+            norm.greatest_difference(LEAST_REDUCED, 1).max(Self::least_distance(norm));
+        let check = Check {
+            points,
+            projection,
+            spread: norm.greatest_difference(GREATEST_REDUCED, columns) / 2.0,
+            // Two floats differ by more than 2⁻⁵⁴ of the larger.
+            tiny: least_difference * 4.0 / f64::EPSILON,
+        };
         let task_rows = TASK_VALUES.div_ceil(columns);
-        let tasks = run.map((0..points.rows()).step_by(task_rows), |first| {
-            let mut values = vec![0.0; task_rows.min(points.rows() - first) * columns];
-            points.load(first, &mut values);
-            let Some(projection) = projection else {
-                if values.iter().fold(false, |any, v| any | (*v != 0.0) & (v.abs() < tiny)) {
-                    may_vanish.store(true, Relaxed);
-                }
-                return check_spread(points, first, &values, spread).map(|()| Vec::new());
-            };
-            check_finite(points, first, &values)?;
-            (values.chunks_mut(columns).zip(first..))
-                .map(|(values, row)| {
-                    projection.direction(values).map_err(|fault| Error::BadRow { row, fault })
-                })
-                .collect()
+        let findings = run.map((0..points.rows()).step_by(task_rows), |first| {
+            let rows = first..points.rows().min(first + task_rows);
+            dispatch!(run.level, simd => check_rows(simd, &check, rows))
         })?;
-        let mut directions = Vec::new();
-        for task in tasks {
-            directions.extend(task?);
+        let mut coordinates = Self { points, directions: Vec::new(), may_vanish: false };
+        for finding in findings {
+            let (directions, may_vanish) = finding?;
+            coordinates.directions.extend(directions);
+            coordinates.may_vanish |= may_vanish;
         }
-        Ok(Self { points, directions, may_vanish: may_vanish.into_inner() })
+        Ok(coordinates)
     }
 
     pub fn rows(&self) -> usize {
@@ -81,6 +78,11 @@ impl<'a> Coordinates<'a> {
                 direction.apply(values);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: usize) {
+        self.points.prefetch(row);
     }
 
     /// Up to `count` rows from all over the table, one after another.
@@ -119,38 +121,54 @@ impl<'a> Coordinates<'a> {
     }
 }
 
-fn check_finite(points: Points, first_row: usize, values: &[f64]) -> Result<(), Error> {
-    let columns = points.columns();
-    values.iter().position(|value| !value.is_finite()).map_or(Ok(()), |index| {
-        let (row, column) = (first_row + index / columns, index % columns);
-        Err(bad_value(points, row, column, ValueFault::NotFinite))
-    })
+struct Check<'a> {
+    points: Points<'a>,
+    projection: Option<Projection>,
+    /// How far a value may be from the first row's.
+    spread: f64,
+    /// Values that are 0 or at least this large never differ by too little.
+    tiny: f64,
 }
 
-/// Checks that every value is within `spread` of the first row's.
-fn check_spread(
-    points: Points,
-    first_row: usize,
-    values: &[f64],
-    spread: f64,
-) -> Result<(), Error> {
-    // Usual data passes this one branch-free scan.
-    let small = |value: f64| value.abs() <= spread / 2.0;
-    let mut origin = (0..points.columns()).map(|column| points.value(0, column));
-    if values.iter().fold(true, |all, &value| all & small(value)) && origin.all(small) {
-        return Ok(());
+/// The directions of some rows, and whether distances to them might vanish.
+#[simd]
+fn check_rows<S: Simd>(
+    _: S,
+    check: &Check,
+    rows: Range<usize>,
+) -> Result<(Vec<Direction>, bool), Error> {
+    let Check { points, projection, spread, tiny } = *check;
+    let mut values = vec![0.0; rows.len() * points.columns()];
+    points.load(rows.start, &mut values);
+    // Magnitudes order like their bits, with NaN last, and 0 wraps round to the end.
+    let (mut largest, mut least) = (0, u64::MAX);
+    for bits in values.iter().map(|value| value.abs().to_bits()) {
+        (largest, least) = (largest.max(bits), least.min(bits.wrapping_sub(1)));
     }
-    check_finite(points, first_row, values)?;
-    for (values, row) in values.chunks(points.columns()).zip(first_row..) {
-        for (column, value) in values.iter().enumerate() {
-            let origin = points.value(0, column);
-            if (value - origin).abs() > spread {
-                let row = if origin.abs() > value.abs() { 0 } else { row };
-                return Err(bad_value(points, row, column, ValueFault::TooLarge));
+    let rows = values.chunks_mut(points.columns()).zip(rows);
+    let largest = f64::from_bits(largest);
+    if let Some(projection) = projection.filter(|_| largest.is_finite()) {
+        let mut directions = Vec::with_capacity(rows.len());
+        for (values, row) in rows {
+            directions
+                .push(projection.direction(values).map_err(|fault| Error::BadRow { row, fault })?);
+        }
+        return Ok((directions, true));
+    }
+    let origin = |column| points.value(0, column);
+    if !(0..points.columns()).all(|column| largest + origin(column).abs() <= spread) {
+        for (values, row) in rows {
+            for (column, value) in values.iter().enumerate() {
+                if !value.is_finite() {
+                    return Err(bad_value(points, row, column, ValueFault::NotFinite));
+                } else if projection.is_none() && (value - origin(column)).abs() > spread {
+                    let row = if origin(column).abs() > value.abs() { 0 } else { row };
+                    return Err(bad_value(points, row, column, ValueFault::TooLarge));
+                }
             }
         }
     }
-    Ok(())
+    Ok((Vec::new(), least < tiny.to_bits()))
 }
 
 fn bad_value(points: Points, row: usize, column: usize, fault: ValueFault) -> Error {

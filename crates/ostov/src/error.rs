@@ -60,7 +60,7 @@ pub enum ValueFault {
     NotFinite,
     #[error("is too large: its distances would overflow float64; rescale the data")]
     TooLarge,
-    #[error("is an integer that float64 cannot hold exactly; subtract an offset")]
+    #[error("is all that float64 keeps of the integer there; subtract an offset")]
     InexactInteger,
 }
 

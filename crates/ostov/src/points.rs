@@ -1,8 +1,11 @@
 //! A borrowed table of numbers, of any element type.
 
+use std::ops::Range;
+
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 
+use crate::kernel::memory;
 use crate::{Error, MAX_ITEMS};
 
 /// A number type that [`Points`] can borrow: `f64`, `f32`, `half::f16` or an integer of 8 to 64 bits.
@@ -26,6 +29,14 @@ macro_rules! elements {
         })*
 
         impl Values<'_> {
+            #[inline(always)]
+            fn prefetch(self, range: Range<usize>) {
+                match self {
+                    Self::F16(values) => memory::prefetch(&values[range]),
+                    $(Self::$variant(values) => memory::prefetch(&values[range]),)*
+                }
+            }
+
             #[inline(always)]
             fn widen(self, start: usize, out: &mut [f64]) {
                 match self {
@@ -105,6 +116,11 @@ impl<'a> Points<'a> {
     #[inline(always)]
     pub(crate) fn load(&self, first_row: usize, out: &mut [f64]) {
         self.values.widen(first_row * self.columns, out);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, row: usize) {
+        self.values.prefetch(row * self.columns..(row + 1) * self.columns);
     }
 
     pub(crate) fn value(&self, row: usize, column: usize) -> f64 {

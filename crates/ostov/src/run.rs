@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::kernel::pages;
+use crate::kernel::memory;
 
 const REPORT_EVERY: Duration = Duration::from_millis(50);
 const TASK_BYTES: usize = 1 << 16;
@@ -119,7 +119,7 @@ impl Run {
 
     /// A vector of `value(index)`. The threads share the cost of touching its pages.
     pub fn buffer<T: Send>(&self, len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        let mut buffer = pages::with_capacity(len);
+        let mut buffer = memory::with_capacity(len);
         self.extend(&mut buffer, len, value);
         buffer
     }

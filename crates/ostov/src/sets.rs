@@ -7,7 +7,7 @@ pub(crate) struct Sets {
 
 impl Sets {
     pub fn new(items: usize) -> Self {
-        let mut links = crate::kernel::pages::with_capacity(items);
+        let mut links = crate::kernel::memory::with_capacity(items);
         links.resize(items, -1);
         Self { links }
     }

@@ -11,16 +11,15 @@ use super::frame::Frame;
 use super::{BLOCK, Bound, Side, push_marked, registers};
 use crate::coordinates::Coordinates;
 use crate::kernel::dot::ROWS;
-use crate::kernel::lanes::fold_strands;
+use crate::kernel::lanes::largest_magnitude;
 use crate::metric::NarrowNorm;
 
 const UNIT_ROUNDING: f64 = f32::EPSILON as f64;
 
 pub(crate) struct Differences<'a, N> {
     level: Level,
-    coordinates: &'a Coordinates<'a>,
     norm: N,
-    frame: Frame,
+    frame: Frame<'a>,
 }
 
 /// One coordinate of each item of a block.
@@ -36,14 +35,14 @@ pub(crate) struct Block {
 
 impl<'a, N: NarrowNorm> Differences<'a, N> {
     pub fn new(coordinates: &'a Coordinates<'a>, norm: N, level: Level) -> Self {
-        Self { level, coordinates, norm, frame: Frame::new(coordinates) }
+        Self { level, norm, frame: Frame::new(coordinates, level) }
     }
 
     /// For each item, the float32 reduced distance that no pair within its limit exceeds.
     #[inline(always)]
     fn ceilings(&self, side: &Side<Block>) -> Vec<[f32; BLOCK]> {
         // Each term of the sum is rounded, after a power of up to 1000 has grown its error.
-        let summing = (UNIT_ROUNDING * (self.coordinates.columns() + 1000) as f64).exp();
+        let summing = (UNIT_ROUNDING * (self.frame.columns() + 1000) as f64).exp();
         let mut ceilings = vec![[0.0; BLOCK]; side.blocks.len()];
         for ((ceilings, block), limits) in
             ceilings.iter_mut().zip(side.blocks).zip(side.limits.chunks(BLOCK))
@@ -82,26 +81,24 @@ impl<N: NarrowNorm> Bound for Differences<'_, N> {
         }
     }
 
-    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, survivors: &mut Vec<(u32, u32)>) {
-        dispatch!(self.level, simd => sift(simd, self, rows, columns, survivors));
+    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>) -> Vec<(u32, u32)> {
+        dispatch!(self.level, simd => sift(simd, self, rows, columns))
     }
 }
 
 #[simd]
 fn pack<S: Simd, N: NarrowNorm>(_: S, bound: &Differences<N>, items: &[u32]) -> Block {
-    let columns = bound.coordinates.columns();
+    let columns = bound.frame.columns();
     let mut block = Block { lines: vec![Line([0.0; BLOCK]); columns], errors: [0.0; BLOCK] };
-    let (mut point, mut values) = (vec![0.0; columns], vec![0.0; columns]);
+    let points = bound.frame.place(items.iter().map(|&item| item as usize));
     // No point is longer than one with its largest coordinate in every column.
     let diagonal = bound.norm.distance(bound.norm.reduced(std::iter::repeat_n(1.0, columns)));
-    for (&item, place) in items.iter().zip(0..BLOCK) {
-        bound.coordinates.load(item as usize, &mut point);
-        bound.frame.place(&point, &mut values);
-        for (line, &value) in block.lines.iter_mut().zip(&values) {
+    for (point, place) in points.chunks(columns).zip(0..BLOCK) {
+        for (line, &value) in block.lines.iter_mut().zip(point) {
             line.0[place] = value;
         }
-        let largest = fold_strands(&values, |a, b| if b.abs() > a { b.abs() } else { a }, f32::max);
-        block.errors[place] = (4.0 * UNIT_ROUNDING * f64::from(largest) + 1e-37) * diagonal;
+        let largest = f64::from(largest_magnitude(point));
+        block.errors[place] = (4.0 * UNIT_ROUNDING * largest + 1e-37) * diagonal;
     }
     block
 }
@@ -138,29 +135,26 @@ fn sift<S: Simd, N: NarrowNorm>(
     bound: &Differences<N>,
     rows: &Side<Block>,
     columns: &Side<Block>,
-    survivors: &mut Vec<(u32, u32)>,
-) {
+) -> Vec<(u32, u32)> {
     let (row_ceilings, column_ceilings) = (bound.ceilings(rows), bound.ceilings(columns));
-    for (column_index, (columns, column_ceilings)) in
-        columns.blocks.iter().zip(&column_ceilings).enumerate()
-    {
-        for (row_index, (rows, row_ceilings)) in rows.blocks.iter().zip(&row_ceilings).enumerate() {
+    let mut survivors = Vec::new();
+    for (column_index, columns) in columns.blocks.iter().enumerate() {
+        for (row_index, rows) in rows.blocks.iter().enumerate() {
             for first in (0..BLOCK / ROWS).map(|strip| strip * ROWS) {
                 let strip = strip(simd, bound.norm, rows, first, columns);
                 let mut masks = [0; ROWS];
-                for offset in 0..ROWS {
+                for (row, mask) in masks.iter_mut().enumerate() {
                     for lanes in registers::<S>() {
-                        let ceilings = S::f32s::from_slice(simd, &column_ceilings[lanes.clone()])
-                            .max(row_ceilings[first + offset]);
-                        let within = S::f32s::from_slice(simd, &strip[offset].0[lanes.clone()])
-                            .simd_le(ceilings);
-                        masks[offset] |= (within.to_bitmask() as u32) << lanes.start;
+                        let load =
+                            |line: &[f32; BLOCK]| S::f32s::from_slice(simd, &line[lanes.clone()]);
+                        let own = row_ceilings[row_index][first + row];
+                        let ceilings = load(&column_ceilings[column_index]).max(own);
+                        *mask |= load(&strip[row].0).simd_le(ceilings).to_bitmask() << lanes.start;
                     }
                 }
-                if masks != [0; ROWS] {
-                    push_marked(&masks, row_index * BLOCK + first, column_index * BLOCK, survivors);
-                }
+                push_marked(masks, row_index * BLOCK + first, column_index * BLOCK, &mut survivors);
             }
         }
     }
+    survivors
 }

@@ -5,12 +5,15 @@
 mod differences;
 mod dots;
 mod frame;
-mod quantise;
 
 pub(crate) use differences::Differences;
 pub(crate) use dots::Dots;
 
+use fearless_simd::prelude::*;
+
+use crate::kernel::dot::ROWS;
 use crate::kernel::lanes::set_bits;
+use crate::run::{Cancelled, Run};
 
 /// The number of items in a block.
 pub(crate) const BLOCK: usize = crate::kernel::dot::COLUMNS;
@@ -19,6 +22,12 @@ pub(crate) const BLOCK: usize = crate::kernel::dot::COLUMNS;
 pub(crate) struct Side<'a, B> {
     pub blocks: &'a [B],
     pub limits: &'a [f64],
+}
+
+/// A sample of items, and a square table of the limit of each pair.
+pub(crate) struct Trial {
+    pub items: Vec<u32>,
+    pub limits: Vec<f64>,
 }
 
 pub(crate) trait Bound: Sync {
@@ -31,22 +40,33 @@ pub(crate) trait Bound: Sync {
     /// to the places in `columns`. They are never negative or NaN.
     fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]);
 
-    /// Appends, as places in `rows` and in `columns`, at least every pair whose distance is no
+    /// Returns, as places in `rows` and in `columns`, at least every pair whose distance is no
     /// more than the greater of its two limits. Unused places may be among them.
-    fn sift(
-        &self,
-        rows: &Side<Self::Block>,
-        columns: &Side<Self::Block>,
-        survivors: &mut Vec<(u32, u32)>,
-    );
+    fn sift(&self, rows: &Side<Self::Block>, columns: &Side<Self::Block>) -> Vec<(u32, u32)>;
+
+    /// Gets ready for a pass over this many items, with limits like those of the `trial`. Blocks
+    /// packed before no longer hold.
+    fn adapt(
+        &mut self,
+        _items: usize,
+        _trial: impl FnOnce() -> Trial,
+        _run: &Run,
+    ) -> Result<(), Cancelled> {
+        Ok(())
+    }
 }
 
-/// Appends the pairs whose bits are set: a mask of columns for each row.
+/// Appends the pairs whose bits are set: for each of eight rows, a mask of a block's columns.
 #[inline(always)]
-fn push_marked(masks: &[u32], first_row: usize, first_column: usize, pairs: &mut Vec<(u32, u32)>) {
+fn push_marked(
+    masks: [u64; ROWS],
+    first_row: usize,
+    first_column: usize,
+    pairs: &mut Vec<(u32, u32)>,
+) {
     let rows = masks.iter().rfold(0, |rows, &mask| rows << 1 | u64::from(mask != 0));
     for row in set_bits(rows) {
-        for column in set_bits(masks[row].into()) {
+        for column in set_bits(masks[row % ROWS]) {
             pairs.push(((first_row + row) as u32, (first_column + column) as u32));
         }
     }
@@ -54,7 +74,7 @@ fn push_marked(masks: &[u32], first_row: usize, first_column: usize, pairs: &mut
 
 /// The stretches of a block's line that fill one SIMD register each.
 #[inline(always)]
-fn registers<S: fearless_simd::Simd>() -> impl Iterator<Item = std::ops::Range<usize>> {
-    let lanes = <S::f32s as fearless_simd::SimdBase<S>>::LEN;
+fn registers<S: Simd>() -> impl Iterator<Item = std::ops::Range<usize>> {
+    let lanes = S::f32s::LEN;
     (0..BLOCK / lanes).map(move |register| register * lanes..(register + 1) * lanes)
 }

@@ -17,7 +17,7 @@ pub(crate) use walk::{Visitor, Walker};
 use crate::Edge;
 use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
-use crate::kernel::pages;
+use crate::kernel::memory;
 use crate::metric::Norm;
 use crate::run::{Cancelled, Run};
 
@@ -62,7 +62,7 @@ impl KdTree {
         let mut table = cells::table(coordinates, run)?;
         let mut spare = run.buffer(table.len(), |_| 0.0);
         let cells = cells::divide(&mut table, &mut spare, width, 0, run)?;
-        let mut repeats = pages::with_capacity(coordinates.rows());
+        let mut repeats = memory::with_capacity(coordinates.rows());
         cells.iter().for_each(|cell| repeats.extend(&cell.repeats));
         let mut tree = twigs::grow(&cells, coordinates.columns(), run)?;
         branches::join(&mut tree, &cells, run);

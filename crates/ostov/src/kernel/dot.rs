@@ -14,6 +14,7 @@ pub const COLUMNS: usize = 32;
 pub struct Words(pub [i32; COLUMNS]);
 
 /// How many coordinates share a word.
+#[inline(always)]
 pub fn per_word(level: Level) -> usize {
     #[cfg(target_arch = "x86_64")]
     if level.as_avx512().is_some() {
@@ -23,22 +24,53 @@ pub fn per_word(level: Level) -> usize {
     2
 }
 
-/// The products of eight of the `rows`, from `first` on, with all `columns`. `sums` holds the sum
-/// of each of those rows' coordinates. Only the results have to fit in 32 bits.
+/// The instruction for bytes wants one side unsigned, so the columns gain 128. Each of a row's
+/// totals makes up for that by starting here, given the sum of the row's coordinates.
+pub fn start(sum: i32) -> i32 {
+    sum.wrapping_mul(-128)
+}
+
+/// The product of two vectors of at least 16 words.
+#[inline(always)]
+pub fn product<S: Simd>(simd: S, a: &[i32], b: &[i32]) -> i32 {
+    let multiply = |a: S::i32s, b: S::i32s| {
+        let (a, b): (S::i16s, S::i16s) = (a.bitcast(), b.bitcast());
+        match per_word(simd.level()) {
+            2 => a.pairwise_dot_product(b),
+            _ => {
+                (a >> 8).pairwise_dot_product(b >> 8)
+                    + (a << 8 >> 8).pairwise_dot_product(b << 8 >> 8)
+            }
+        }
+    };
+    let lanes = S::i32s::LEN;
+    let mut total = S::i32s::splat(simd, 0);
+    for (a, b) in a.chunks_exact(lanes).zip(b.chunks_exact(lanes)) {
+        total += multiply(S::i32s::from_slice(simd, a), S::i32s::from_slice(simd, b));
+    }
+    // The last register overlaps the one before, so the lanes already counted are cleared.
+    let last = |words: &[i32]| S::i32s::from_slice(simd, &words[words.len() - lanes..]);
+    let fresh =
+        S::i32s::from_fn(simd, |lane| lane as i32).simd_ge((lanes - a.len() % lanes) as i32);
+    (total + multiply(fresh.select(last(a), S::i32s::splat(simd, 0)), last(b))).reduce_sum()
+}
+
+/// The products of eight of the `rows`, from `first` on, with all `columns`, given the [`start`] of
+/// each of those rows. Only the results have to fit in 32 bits.
 #[inline(always)]
 pub fn products<S: Simd>(
     simd: S,
     rows: &[Words],
     first: usize,
-    sums: &[i32],
+    starts: &[i32; ROWS],
     columns: &[Words],
 ) -> [Words; ROWS] {
     assert!(first + ROWS <= COLUMNS);
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = simd.level().as_avx512() {
-        return byte_products(avx512, rows, first, sums, columns);
+        return byte_products(avx512, rows, first, starts, columns);
     }
-    let _ = sums;
+    let _ = starts;
     let mut products = [Words([0; COLUMNS]); ROWS];
     for start in (0..COLUMNS).step_by(S::i32s::LEN) {
         let lanes = start..start + S::i32s::LEN;
@@ -64,18 +96,16 @@ fearless_simd::kernel!(
         avx512: Avx512,
         rows: &[Words],
         first: usize,
-        sums: &[i32],
+        starts: &[i32; ROWS],
         columns: &[Words],
     ) -> [Words; ROWS] {
         use std::arch::x86_64::{__m512i, _mm512_dpbusd_epi32, _mm512_set1_epi32};
 
         use fearless_simd::i32x16;
 
-        // The instruction wants one side unsigned, so the columns gain 128, and each total starts
-        // that many times its row's sum below zero.
         let mut totals = [[_mm512_set1_epi32(0); 2]; ROWS];
-        for (totals, sum) in totals.iter_mut().zip(&sums[..ROWS]) {
-            *totals = [_mm512_set1_epi32(sum.wrapping_mul(-128)); 2];
+        for (totals, &start) in totals.iter_mut().zip(starts) {
+            *totals = [_mm512_set1_epi32(start); 2];
         }
         for (rows, columns) in rows.iter().zip(columns) {
             let offset = 0x8080_8080_u32 as i32;

@@ -50,7 +50,7 @@ pub fn span<'a, S: Simd>(simd: S, lines: impl Iterator<Item = &'a [f64; LANES]>)
 
 /// Turns eight rows of eight values into their columns.
 #[inline(always)]
-pub fn transpose<S: Simd>(mut rows: [f64x8<S>; LANES]) -> [f64x8<S>; LANES] {
+pub fn transpose<S: Simd, V: SimdBase<S>>(mut rows: [V; LANES]) -> [V; LANES] {
     for _ in 0..LANES.ilog2() {
         let before = rows;
         for pair in 0..LANES / 2 {
@@ -63,19 +63,25 @@ pub fn transpose<S: Simd>(mut rows: [f64x8<S>; LANES]) -> [f64x8<S>; LANES] {
 
 /// Folds in sixteen interleaved strands: one fixed order, which the compiler can vectorise.
 #[inline(always)]
-pub fn fold_strands<T: Copy + Default>(
+pub fn fold_strands<T: Copy, A: Copy + Default>(
     values: &[T],
-    step: impl Fn(T, T) -> T,
-    join: impl Fn(T, T) -> T,
-) -> T {
+    step: impl Fn(A, T) -> A,
+    join: impl Fn(A, A) -> A,
+) -> A {
     let (chunks, rest) = values.as_chunks::<16>();
-    let mut strands = [T::default(); 16];
+    let mut strands = [A::default(); 16];
     for chunk in chunks {
         for (strand, &value) in strands.iter_mut().zip(chunk) {
             *strand = step(*strand, value);
         }
     }
     let joined =
-        if chunks.is_empty() { T::default() } else { strands.into_iter().fold(T::default(), join) };
+        if chunks.is_empty() { A::default() } else { strands.into_iter().fold(A::default(), join) };
     rest.iter().copied().fold(joined, step)
+}
+
+#[inline(always)]
+pub fn largest_magnitude(values: &[f32]) -> f32 {
+    // Magnitudes order like their bits, and a maximum of integers vectorises.
+    f32::from_bits(values.iter().fold(0, |largest, value| largest.max(value.abs().to_bits())))
 }

@@ -2,6 +2,7 @@
 
 pub mod dot;
 pub mod lanes;
-pub mod pages;
+pub mod matrix;
+pub mod memory;
 pub mod partition;
 pub mod power;

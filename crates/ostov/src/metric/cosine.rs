@@ -29,17 +29,18 @@ impl Projection {
         if centred && values.iter().all(|&value| value == values[0]) {
             return Err(RowFault::Constant);
         }
-        let largest = fold_strands(values, |a, b| a.max(b.abs()), f64::max);
-        if largest == 0.0 {
+        let largest = values.iter().fold(0, |largest, value| value.abs().to_bits().max(largest));
+        if largest == 0 {
             return Err(RowFault::Zero);
         }
-        let exponent = f64::from_bits(largest.to_bits() & f64::INFINITY.to_bits());
+        let exponent = f64::from_bits(largest & f64::INFINITY.to_bits());
         let scale = exponent.max(f64::MIN_POSITIVE).recip();
         values.iter_mut().for_each(|value| *value *= scale);
 
         let add = |a, b| a + b;
         let mean = if centred { fold_strands(values, add, add) / values.len() as f64 } else { 0.0 };
-        let squares = fold_strands(values, |sum, value| sum + (value - mean) * (value - mean), add);
+        let squares: f64 =
+            fold_strands(values, |sum, value| sum + (value - mean) * (value - mean), add);
         Ok(Direction { scale, mean, inverse_length: squares.sqrt().recip() })
     }
 }

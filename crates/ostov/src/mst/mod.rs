@@ -68,7 +68,7 @@ pub(crate) fn solve<N: Norm>(
         Algorithm::Kruskal => {
             let (items, repeats) = problem.distinct(run)?;
             let bound = problem.norm.bound(problem.coordinates, run)?;
-            let mut edges = kruskal::forest(problem, &bound, &items, run)?;
+            let mut edges = kruskal::forest(problem, bound, &items, run)?;
             edges.extend(repeats);
             edges
         }

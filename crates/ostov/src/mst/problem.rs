@@ -87,8 +87,15 @@ fn weigh<S: Simd, N: Norm>(simd: S, problem: &Problem<N>, edges: &mut [Edge]) {
     let lines = columns.div_ceil(LANES);
     let mut differences = vec![[0.0; LANES]; LANES * lines];
     let mut other = vec![0.0; columns];
-    for edges in edges.chunks_mut(LANES) {
-        for (edge, differences) in edges.iter().zip(differences.chunks_mut(lines)) {
+    for first in (0..edges.len()).step_by(LANES) {
+        let edges = &mut edges[first..];
+        for (lane, (edge, differences)) in
+            edges.iter().zip(differences.chunks_mut(lines)).enumerate()
+        {
+            if let Some(later) = edges.get(lane + 2) {
+                problem.coordinates.prefetch(later.low as usize);
+                problem.coordinates.prefetch(later.high as usize);
+            }
             let differences = &mut differences.as_flattened_mut()[..columns];
             problem.coordinates.load(edge.low as usize, differences);
             problem.coordinates.load(edge.high as usize, &mut other);

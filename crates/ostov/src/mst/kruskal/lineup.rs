@@ -1,21 +1,33 @@
 //! Items in the leaf order of a forest's dendrogram. The heaviest edge on the path between any two
 //! is then the heaviest of the *gaps* between them.
 
+use super::Pairs;
 use crate::Edge;
+use crate::bound::Trial;
+use crate::sample::spread;
 use crate::sets::Sets;
 
 /// The gap between items that the forest does not connect.
-pub(super) const OPEN: u32 = u32::MAX;
+const OPEN: u32 = u32::MAX;
+const STRETCH: usize = 256;
+const TRIAL_ITEMS: usize = 192;
 
-pub(super) struct Lineup {
+pub(super) struct Lineup<'a> {
     pub items: Vec<u32>,
     /// The gap after each item, as an index into the forest's sorted edges.
-    pub gaps: Vec<u32>,
+    gaps: Vec<u32>,
+    /// The heaviest of each whole stretch of gaps.
+    stretches: Vec<u32>,
+    forest: &'a [Edge],
+    /// What stands for an open gap: it comes after every edge that is wanted.
+    open: Edge,
 }
 
-impl Lineup {
-    /// Lines up the rows that are `waiting`.
-    pub fn new(forest: &[Edge], waiting: &[bool]) -> Self {
+impl<'a> Lineup<'a> {
+    pub fn new(pairs: &dyn Pairs, forest: &'a [Edge], items: &[u32]) -> Self {
+        let mut waiting = vec![false; pairs.len()];
+        items.iter().for_each(|&item| waiting[item as usize] = true);
+
         // Each set is a linked list that starts at its root. The larger set goes first, which puts
         // dense regions early, where finishing them tightens the most limits.
         let mut sets = Sets::new(waiting.len());
@@ -27,7 +39,9 @@ impl Lineup {
             lasts[front] = lasts[back];
         }
 
-        let mut lineup = Self { items: Vec::new(), gaps: Vec::new() };
+        let open = Edge::new(u32::MAX, u32::MAX, pairs.max_distance());
+        let mut lineup =
+            Self { items: Vec::new(), gaps: Vec::new(), stretches: Vec::new(), forest, open };
         for root in (0..waiting.len()).filter(|&row| sets.root(row) == row) {
             let (mut row, mut gap) = (root as u32, 0);
             while gap != OPEN {
@@ -41,12 +55,38 @@ impl Lineup {
                 }
             }
         }
+        lineup.stretches = lineup.gaps.chunks_exact(STRETCH).map(heaviest).collect();
         lineup
+    }
+
+    /// The edge that a pair has to come before, if this is the heaviest gap between them.
+    #[inline]
+    pub fn limit(&self, gap: u32) -> &Edge {
+        self.forest.get(gap as usize).unwrap_or(&self.open)
+    }
+
+    /// A sample of the items and their limits.
+    pub fn trial(&self) -> Trial {
+        let count = TRIAL_ITEMS.min(self.items.len());
+        let places: Vec<_> = spread(count, self.items.len(), 0).collect();
+        let gaps: Vec<_> =
+            places.windows(2).map(|pair| self.gap_between(pair[0], pair[1])).collect();
+        let limit = |a: usize, b: usize| self.limit(heaviest(&gaps[a.min(b)..a.max(b)])).weight;
+        Trial {
+            items: places.iter().map(|&place| self.items[place]).collect(),
+            limits: (0..count * count).map(|pair| limit(pair / count, pair % count)).collect(),
+        }
     }
 
     /// The heaviest gap between two places; 0 if they are the same.
     pub fn gap_between(&self, a: usize, b: usize) -> u32 {
-        self.gaps[a.min(b)..a.max(b)].iter().copied().fold(0, u32::max)
+        let (start, end) = (a.min(b), a.max(b));
+        let whole = start.div_ceil(STRETCH)..end / STRETCH;
+        if whole.is_empty() {
+            return heaviest(&self.gaps[start..end]);
+        }
+        let ends = [&self.gaps[start..whole.start * STRETCH], &self.gaps[whole.end * STRETCH..end]];
+        heaviest(&self.stretches[whole]).max(heaviest(ends[0])).max(heaviest(ends[1]))
     }
 
     /// The heaviest gap between `pivot` and each of some `places`. Between any two of them, the
@@ -67,4 +107,8 @@ impl Lineup {
         }
         gaps
     }
+}
+
+fn heaviest(gaps: &[u32]) -> u32 {
+    gaps.iter().copied().fold(0, u32::max)
 }

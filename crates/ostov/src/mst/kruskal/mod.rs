@@ -8,6 +8,7 @@ mod lineup;
 mod pass;
 mod rough;
 
+use self::lineup::Lineup;
 use crate::Edge;
 use crate::bound::Bound;
 use crate::run::{Cancelled, Run};
@@ -27,12 +28,13 @@ pub(crate) trait Pairs: Sync {
 /// The sorted edges of the forest on the `items`, which are rows.
 pub(super) fn forest(
     pairs: &dyn Pairs,
-    bound: &impl Bound,
+    mut bound: impl Bound,
     items: &[u32],
     run: &Run,
 ) -> Result<Vec<Edge>, Cancelled> {
-    let rough = rough::forest(pairs, bound, items, run)?;
-    pass::complete(pairs, bound, items, rough, run)
+    let rough = rough::forest(pairs, &bound, items, run)?;
+    bound.adapt(items.len(), || Lineup::new(pairs, &rough, items).trial(), run)?;
+    pass::complete(pairs, &bound, items, rough, run)
 }
 
 /// The blocks of the `items`, in order.

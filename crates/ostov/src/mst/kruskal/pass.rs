@@ -15,8 +15,8 @@ use crate::mst::merge::merge;
 use crate::run::{Cancelled, Run};
 
 /// The items of a panel, which stay in the second-level cache.
-const PANEL: usize = 8 * BLOCK;
-const TASK_COLUMNS: usize = 4 * PANEL;
+const PANEL: usize = 16 * BLOCK;
+const TASK_COLUMNS: usize = 2 * PANEL;
 /// Tasks per thread between two chances to line up anew.
 const WAVE_TASKS: usize = 24;
 /// Lining up costs about as much as this many survivors per item.
@@ -31,25 +31,16 @@ pub(super) fn complete<B: Bound>(
     mut forest: Vec<Edge>,
     run: &Run,
 ) -> Result<Vec<Edge>, Cancelled> {
-    let mut unfinished = vec![false; pairs.len()];
-    items.iter().for_each(|&item| unfinished[item as usize] = true);
+    let mut unfinished = items.to_vec();
     let share = 1.9 / (items.len() as f64).powi(2);
     loop {
-        let lineup = Lineup::new(&forest, &unfinished);
+        let lineup = Lineup::new(pairs, &forest, &unfinished);
         let len = lineup.items.len();
         if len < 2 {
             return Ok(forest);
         }
         let blocks = pack(bound, &lineup.items, run)?;
-        let pass = Pass {
-            pairs,
-            bound,
-            forest: &forest,
-            lineup: &lineup,
-            blocks,
-            light: Mutex::default(),
-            run,
-        };
+        let pass = Pass { pairs, bound, lineup: &lineup, blocks, light: Mutex::default(), run };
         let (mut finished, mut found) = (0, 0);
         while finished < len && found <= LIGHT_PER_LINEUP * pairs.len() {
             let mut tiles = Vec::new();
@@ -74,7 +65,7 @@ pub(super) fn complete<B: Bound>(
             })?;
             found += counts.into_iter().sum::<Result<usize, _>>()?;
         }
-        lineup.items[..finished].iter().for_each(|&item| unfinished[item as usize] = false);
+        unfinished = lineup.items[finished..].to_vec();
         let mut light = pass.light.into_inner().expect("no task panicked");
         light.append(&mut forest);
         forest = merge(pairs.len(), light, run)?;
@@ -88,8 +79,7 @@ pub(super) fn complete<B: Bound>(
 struct Pass<'a, B: Bound> {
     pairs: &'a dyn Pairs,
     bound: &'a B,
-    forest: &'a [Edge],
-    lineup: &'a Lineup,
+    lineup: &'a Lineup<'a>,
     blocks: Vec<B::Block>,
     /// The edges found that may belong in the forest.
     light: Mutex<Vec<Edge>>,
@@ -109,17 +99,13 @@ impl<B: Bound> Pass<'_, B> {
         let row_gaps = self.lineup.gaps_from(pivot, rows.clone());
         let column_gaps = self.lineup.gaps_from(pivot, columns.clone());
         let (row_limits, column_limits) = (self.limits(&row_gaps), self.limits(&column_gaps));
-        let mut survivors = Vec::new();
-        self.bound.sift(
-            &self.side(&rows, &row_limits),
-            &self.side(&columns, &column_limits),
-            &mut survivors,
-        );
+        let survivors =
+            self.bound.sift(&self.side(&rows, &row_limits), &self.side(&columns, &column_limits));
 
         let mut found = 0;
         for survivors in survivors.chunks(1 << 10) {
             self.run.check()?;
-            let (mut edges, limits): (Vec<_>, Vec<_>) = survivors
+            let (mut edges, limits): (Vec<Edge>, Vec<&Edge>) = survivors
                 .iter()
                 .filter_map(|&(row, column)| {
                     let (a, b) = (rows.start + row as usize, columns.start + column as usize);
@@ -131,7 +117,7 @@ impl<B: Bound> Pass<'_, B> {
                         false => self.lineup.gap_between(a, b),
                     };
                     let edge = Edge::new(self.lineup.items[a], self.lineup.items[b], 0.0);
-                    let limit = self.limit(gap);
+                    let limit = self.lineup.limit(gap);
                     (edge.rows() != limit.rows()).then_some((edge, limit))
                 })
                 .unzip();
@@ -144,14 +130,8 @@ impl<B: Bound> Pass<'_, B> {
         Ok(found)
     }
 
-    /// The edge that a pair across this gap has to come before.
-    fn limit(&self, gap: u32) -> Edge {
-        let open = Edge::new(u32::MAX, u32::MAX, self.pairs.max_distance());
-        self.forest.get(gap as usize).copied().unwrap_or(open)
-    }
-
     fn limits(&self, gaps: &[u32]) -> Vec<f64> {
-        let mut limits: Vec<_> = gaps.iter().map(|&gap| self.limit(gap).weight).collect();
+        let mut limits: Vec<_> = gaps.iter().map(|&gap| self.lineup.limit(gap).weight).collect();
         limits.resize(gaps.len().next_multiple_of(BLOCK), 0.0);
         limits
     }

@@ -45,9 +45,11 @@ pub(super) fn forest(
         sorted.sort_unstable();
         let sorted: Vec<_> = sorted.into_iter().map(|entry| entry as u32).collect();
 
+        let known: foldhash::HashSet<_> = forest.iter().map(Edge::pair_rank).collect();
         // Groups of pivots join distant clusters by reasonably light edges.
         let trees = run.map(groups(&sorted).chain(groups(&pivots)), |group| {
             let mut edges = dispatch!(run.level, simd => estimated_tree(simd, bound, group));
+            edges.retain(|edge| !known.contains(&edge.pair_rank()));
             pairs.weigh(&mut edges);
             edges.retain(|edge| edge.weight <= pairs.max_distance());
             edges

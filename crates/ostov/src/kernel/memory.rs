@@ -1,6 +1,7 @@
-//! Large buffers on huge pages, which spare most of the page faults and TLB misses.
+//! Hints about memory: huge pages for large buffers, and prefetching.
 
-/// An empty vector with room for `capacity` values.
+/// An empty vector with room for `capacity` values, on huge pages if it is large. They spare most
+/// of the page faults and TLB misses.
 pub fn with_capacity<T>(capacity: usize) -> Vec<T> {
     let buffer = Vec::with_capacity(capacity);
     #[cfg(target_os = "linux")]
@@ -20,5 +21,17 @@ fn advise_huge<T>(buffer: &Vec<T>) {
         // SAFETY: the range lies inside the buffer's allocation, and this advice changes neither
         // its contents nor its permissions. A refusal only leaves the pages small.
         unsafe { libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
+}
+
+/// Asks for the start of `values` to be brought into the cache. The processor follows on from there.
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in values.chunks(64 / size_of::<T>()).take(64) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this instruction, and it only hints.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
     }
 }

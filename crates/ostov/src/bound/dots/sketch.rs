@@ -1,0 +1,93 @@
+//! Quantised vectors, and the test that they allow.
+//!
+//! If x and y are within eₓ and eᵧ of their quantised forms x̂ and ŷ, the triangle inequality gives
+//! |x − y| ≥ |x̂ − ŷ| − eₓ − eᵧ, and |x̂ − ŷ|² = |x̂|² + |ŷ|² − 2 x̂·ŷ has an exact integer product.
+
+use std::ops::Range;
+
+use fearless_simd::{dispatch, i32x8, prelude::*};
+
+use super::quantise::{Summary, quantise_rows};
+use super::tile::Block;
+use crate::bound::BLOCK;
+use crate::kernel::dot::{self, Words};
+use crate::kernel::lanes::{LANES, transpose};
+use crate::kernel::memory;
+use crate::run::{Cancelled, Run};
+
+const TASK_VALUES: usize = 1 << 17;
+
+pub(super) struct Sketch {
+    /// The number of words in each row.
+    width: usize,
+    words: Vec<i32>,
+    summaries: Vec<Summary>,
+}
+
+impl Sketch {
+    /// Quantises what `vectors` gives for each range of rows: their `columns` coordinates one
+    /// after another, and how far each vector may be from the true one.
+    pub fn new(
+        rows: usize,
+        columns: usize,
+        vectors: impl Fn(Range<usize>) -> (Vec<f32>, Vec<f32>) + Sync,
+        run: &Run,
+    ) -> Result<Self, Cancelled> {
+        let width = columns.div_ceil(dot::per_word(run.level));
+        let mut words = run.buffer(rows * width, |_| 0);
+        let mut summaries = run.buffer(rows, |_| Summary::default());
+        let task_rows = TASK_VALUES.div_ceil(columns).min(256);
+        let tasks = words.chunks_mut(task_rows * width).zip(summaries.chunks_mut(task_rows));
+        run.for_each(tasks.zip((0..).step_by(task_rows)), |((words, summaries), first)| {
+            let (values, errors) = vectors(first..first + summaries.len());
+            dispatch!(run.level, simd => quantise_rows(simd, &values, &errors, words, summaries));
+        })?;
+        Ok(Self { width, words, summaries })
+    }
+
+    #[inline(always)]
+    fn row(&self, item: u32) -> &[i32] {
+        &self.words[item as usize * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub fn pack<S: Simd>(&self, simd: S, items: &[u32]) -> Block {
+        // Unused places repeat the last item.
+        let items: [u32; BLOCK] = std::array::from_fn(|place| items[place.min(items.len() - 1)]);
+        items.iter().for_each(|&item| memory::prefetch(self.row(item)));
+        let mut words = vec![Words([0; BLOCK]); self.width];
+        for (items, first) in items.as_chunks::<LANES>().0.iter().zip((0..).step_by(LANES)) {
+            let rows = items.map(|item| self.row(item).as_chunks::<LANES>());
+            let (squares, rest) = words.as_chunks_mut::<LANES>();
+            for (index, lines) in squares.iter_mut().enumerate() {
+                let mut square = [i32x8::splat(simd, 0); LANES];
+                for (words, row) in square.iter_mut().zip(&rows) {
+                    *words = i32x8::load_array_ref(simd, &row.0[index]);
+                }
+                for (words, line) in transpose(square).iter().zip(lines) {
+                    words.store_slice(&mut line.0[first..][..LANES]);
+                }
+            }
+            for (index, line) in rest.iter_mut().enumerate() {
+                line.0[first..].iter_mut().zip(&rows).for_each(|(word, row)| *word = row.1[index]);
+            }
+        }
+        let summaries = items.map(|item| self.summaries[item as usize]);
+        Block {
+            steps: summaries.map(|item| item.step),
+            squares: summaries.map(|item| item.square),
+            errors: summaries.map(|item| item.error),
+            starts: summaries.map(|item| dot::start(item.sum)),
+            items,
+            words,
+        }
+    }
+
+    /// Whether two items may be within `reach` of each other.
+    #[inline(always)]
+    pub fn may_reach<S: Simd>(&self, simd: S, a: u32, b: u32, reach: f32) -> bool {
+        let product = dot::product(simd, self.row(a), self.row(b)) as f32;
+        let (a, b) = (self.summaries[a as usize], self.summaries[b as usize]);
+        a.square + b.square - 2.0 * product * a.step * b.step <= (reach + a.error + b.error).powi(2)
+    }
+}
