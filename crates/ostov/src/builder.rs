@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use crate::coordinates::Coordinates;
 use crate::metric::{Norm, NormJob, Projection};
-use crate::mst::{self, Problem};
+use crate::mst::{self, Model, Problem};
 use crate::run::{Progress, Run};
 use crate::{Algorithm, Error, Metric, Points, Tree};
 
@@ -43,6 +43,8 @@ pub struct Builder<'a> {
     threads: usize,
     max_distance: Option<f64>,
     progress: Option<Box<Progress<'a>>>,
+    /// The instruction set, if not the processor's best.
+    level: Option<Level>,
 }
 
 impl<'a> Builder<'a> {
@@ -72,59 +74,60 @@ impl<'a> Builder<'a> {
         Self { progress: Some(Box::new(progress)), ..self }
     }
 
+    #[cfg(test)]
+    pub(crate) fn level(self, level: Level) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
     /// Builds the exact minimum spanning tree of `points`.
     ///
     /// # Errors
     /// If a value is not finite, a row has no distance under the metric, distances overflow or
     /// vanish in float64, a setting is out of range, or the build is cancelled.
     pub fn spanning_tree(self, points: Points, metric: Metric) -> Result<Tree, Error> {
-        let Self { algorithm, threads, max_distance, progress } = self;
-        let build = |run: &Run| build(points, metric, algorithm, max_distance, run);
-        if mst::is_brief(points, metric, algorithm) {
-            return build(&Run::serial(Level::new()));
+        if let Some(value) = self.max_distance.filter(|value| value.is_nan() || *value < 0.0) {
+            return Err(Error::BadParameter {
+                name: "max_distance",
+                value,
+                expected: "at least 0",
+            });
         }
-        let mut progress = progress.unwrap_or_else(|| Box::new(|_| ControlFlow::Continue(())));
-        Run::threaded(Level::new(), threads, &mut progress, build)
+        metric.define(Build { settings: self, points })
     }
-}
-
-pub(crate) fn build(
-    points: Points,
-    metric: Metric,
-    algorithm: Algorithm,
-    max_distance: Option<f64>,
-    run: &Run,
-) -> Result<Tree, Error> {
-    if let Some(value) = max_distance.filter(|value| value.is_nan() || *value < 0.0) {
-        return Err(Error::BadParameter { name: "max_distance", value, expected: "at least 0" });
-    }
-    metric.define(Build { points, algorithm, max_distance, run })
 }
 
 struct Build<'a> {
+    settings: Builder<'a>,
     points: Points<'a>,
-    algorithm: Algorithm,
-    max_distance: Option<f64>,
-    run: &'a Run,
 }
 
 impl NormJob for Build<'_> {
     type Output = Tree;
 
     fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<Tree, Error> {
-        let Self { points, algorithm, max_distance, run } = self;
-        let coordinates = &Coordinates::new(points, projection, norm, run)?;
-        // Distances too small to trust must reach the check below, however early the stop.
-        let reach = max_distance.unwrap_or(f64::INFINITY).max(Coordinates::least_distance(norm));
-        let mut edges = mst::solve(
-            &Problem { coordinates, norm, max_distance: reach, level: run.level },
-            algorithm,
-            run,
-        )?;
-        coordinates.check_resolved(&edges, norm)?;
-        if let Some(max_distance) = max_distance {
-            edges.truncate(edges.partition_point(|edge| edge.weight <= max_distance));
+        let Self {
+            settings: Builder { algorithm, threads, max_distance, progress, level },
+            points,
+        } = self;
+        let level = level.unwrap_or_else(Level::new);
+        let build = |run: &Run| {
+            let coordinates = &Coordinates::new(points, projection, norm, run)?;
+            // Distances too small to trust must reach the check below, however early the stop.
+            let least = Coordinates::least_distance(norm);
+            let reach = max_distance.map_or(f64::INFINITY, |limit| limit.max(least));
+            let problem = Problem { coordinates, norm, max_distance: reach, level };
+            let mut edges = mst::solve(&problem, algorithm, run)?;
+            coordinates.check_resolved(&edges, norm)?;
+            if let Some(max_distance) = max_distance {
+                edges.truncate(edges.partition_point(|edge| edge.weight <= max_distance));
+                edges.shrink_to_fit();
+            }
+            Ok(Tree { items: points.rows(), edges, max_distance })
+        };
+        if Model::new(points.rows(), points.columns(), norm, level).is_brief(algorithm) {
+            return build(&Run::serial(level));
         }
-        Ok(Tree { items: points.rows(), edges, max_distance })
+        let mut progress = progress.unwrap_or_else(|| Box::new(|_| ControlFlow::Continue(())));
+        Run::threaded(level, threads, &mut progress, build)
     }
 }

@@ -51,13 +51,18 @@ impl<'a> Coordinates<'a> {
             let rows = first..points.rows().min(first + task_rows);
             dispatch!(run.level, simd => check_rows(simd, &check, rows))
         })?;
-        let mut coordinates = Self { points, directions: Vec::new(), may_vanish: false };
+        let mut coordinates = Self::checked(points);
         for finding in findings {
             let (directions, may_vanish) = finding?;
             coordinates.directions.extend(directions);
             coordinates.may_vanish |= may_vanish;
         }
         Ok(coordinates)
+    }
+
+    /// Points that are known to be in range, as they are.
+    pub fn checked(points: Points<'a>) -> Self {
+        Self { points, directions: Vec::new(), may_vanish: false }
     }
 
     pub fn rows(&self) -> usize {

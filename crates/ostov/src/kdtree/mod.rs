@@ -75,6 +75,11 @@ impl KdTree {
     }
 
     #[inline(always)]
+    pub fn child(&self, slot: usize) -> usize {
+        self.nodes[slot / LANES].children[slot % LANES] as usize
+    }
+
+    #[inline(always)]
     pub fn boxes(&self, node: usize) -> &[[Lanes; 2]] {
         &self.boxes[node * self.columns..][..self.columns]
     }

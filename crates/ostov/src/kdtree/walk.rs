@@ -38,11 +38,19 @@ pub(crate) struct Walker<'a, N> {
     spans: Vec<(f64, f64)>,
     /// The nodes to open, and the leaves to visit.
     pending: [Stack; 2],
+    /// How many nodes and leaves it has looked at, in all its walks.
+    pub steps: usize,
 }
 
 impl<'a, N: Norm> Walker<'a, N> {
     pub fn new(tree: &'a KdTree, norm: N) -> Self {
-        Self { tree, norm, spans: vec![(0.0, 0.0); tree.columns], pending: Default::default() }
+        Self {
+            tree,
+            norm,
+            spans: vec![(0.0, 0.0); tree.columns],
+            pending: Default::default(),
+            steps: 0,
+        }
     }
 
     /// Works outward from the leaf in a twig's `slot`, which is not itself visited.
@@ -55,8 +63,7 @@ impl<'a, N: Norm> Walker<'a, N> {
     ) {
         let (simd, tree) = (queries.token(), self.tree);
         let far = f64x8::splat(simd, f64::INFINITY);
-        let leaf = tree.nodes[slot / LANES].children[slot % LANES] as usize;
-        for (span, line) in self.spans.iter_mut().zip(tree.leaf(leaf)) {
+        for (span, line) in self.spans.iter_mut().zip(tree.leaf(tree.child(slot))) {
             let line = line.load(simd);
             *span =
                 (queries.select(line, far).reduce_min(), queries.select(line, -far).reduce_max());
@@ -95,6 +102,7 @@ impl<'a, N: Norm> Walker<'a, N> {
             }
             allowed = mask64x8::splat(simd, true);
             let [nodes, leaves] = &mut self.pending;
+            self.steps += batch_len + leaves.len;
             visitor.visit(leaves.pop(usize::MAX).map(|(leaf, _)| leaf));
             if nodes.len == 0 {
                 return;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::Norm;
+use super::{Costs, Norm};
 use crate::bound::{Bound, Dots};
 use crate::coordinates::Coordinates;
 use crate::run::{Cancelled, Run};
@@ -52,6 +52,10 @@ impl Norm for Squares {
 
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         (reduced / columns as f64).sqrt()
+    }
+
+    fn costs(self) -> Costs {
+        Costs { exact: 0.15, estimate: 0.15, bound: 0.0085 }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::{NarrowNorm, Norm};
+use super::{Costs, NarrowNorm, Norm};
 use crate::bound::{Bound, Differences};
 use crate::coordinates::Coordinates;
 use crate::run::{Cancelled, Run};
@@ -19,6 +19,10 @@ impl Norm for Manhattan {
     #[inline(always)]
     fn fold_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
         reduced + difference.abs()
+    }
+
+    fn costs(self) -> Costs {
+        Costs { exact: 0.15, estimate: 0.19, bound: 0.065 }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::{NarrowNorm, Norm};
+use super::{Costs, NarrowNorm, Norm};
 use crate::Error;
 use crate::bound::{Bound, Differences};
 use crate::coordinates::Coordinates;
@@ -51,6 +51,11 @@ impl Norm for Minkowski {
 
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         self.distance(reduced / columns as f64).min(reduced)
+    }
+
+    fn costs(self) -> Costs {
+        let (estimate, bound) = if self.p.fract() == 0.0 { (0.7, 0.3) } else { (4.0, 4.0) };
+        Costs { exact: 40.0, estimate, bound }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -43,11 +43,24 @@ pub(crate) trait Norm: Copy + Send + Sync {
     /// The fastest lower bound on this distance.
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled>;
 
+    fn costs(self) -> Costs;
+
     /// The deciding reduced distance.
     #[inline(always)]
     fn reduced(self, differences: impl Iterator<Item = f64>) -> f64 {
         differences.fold(0.0, |reduced, difference| self.fold(reduced, difference))
     }
+}
+
+/// Cycles per pair and coordinate, for choosing an engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Costs {
+    /// Of [`Norm::fold_lanes`].
+    pub exact: f64,
+    /// Of [`Norm::estimate_lanes`].
+    pub estimate: f64,
+    /// Of [`Norm::bound`].
+    pub bound: f64,
 }
 
 /// A norm that can be folded in float32, with each term within 1000 roundings.

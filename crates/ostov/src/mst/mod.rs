@@ -1,6 +1,7 @@
 //! The engines, and the choice among them.
 
 mod boruvka;
+mod choose;
 mod kruskal;
 mod merge;
 mod prim;
@@ -9,12 +10,13 @@ mod problem;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use choose::Model;
 pub(crate) use problem::Problem;
 
 use crate::metric::Norm;
-use crate::run::{Cancelled, Run};
+use crate::run::Run;
 use crate::sort::sort_edges;
-use crate::{Edge, Error, Metric, Points};
+use crate::{Edge, Error};
 
 /// How the tree is built. All give the same edges, in linear memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,31 +54,25 @@ impl fmt::Display for Algorithm {
     }
 }
 
-/// Whether the job ends sooner than threads would pay for themselves.
-pub(crate) fn is_brief(points: Points, _metric: Metric, _algorithm: Algorithm) -> bool {
-    points.rows().pow(2).saturating_mul(points.columns() + 2) < 4_000_000
-}
-
 /// The sorted edges of the minimum spanning forest.
 pub(crate) fn solve<N: Norm>(
     problem: &Problem<N>,
     algorithm: Algorithm,
     run: &Run,
-) -> Result<Vec<Edge>, Cancelled> {
-    let (n, d) = (problem.coordinates.rows(), problem.coordinates.columns());
+) -> Result<Vec<Edge>, Error> {
     let edges = match algorithm {
+        Algorithm::Auto => return solve(problem, choose::choose(problem, run)?, run),
+        Algorithm::Prim => prim::forest(problem, run)?,
+        Algorithm::Boruvka => boruvka::forest(problem, run)?,
         Algorithm::Kruskal => {
-            let (items, repeats) = problem.distinct(run)?;
+            let (items, mut edges) = problem.distinct(run)?;
             let bound = problem.norm.bound(problem.coordinates, run)?;
-            let mut edges = kruskal::forest(problem, bound, &items, run)?;
-            edges.extend(repeats);
+            edges.extend(kruskal::forest(problem, bound, &items, run)?);
             edges
         }
-        Algorithm::Prim => prim::forest(problem, run)?,
-        Algorithm::Auto if n < 200 || d > 20 => prim::forest(problem, run)?,
-        _ => boruvka::forest(problem, run)?,
     };
-    sort_edges(edges, run)
+    Ok(sort_edges(edges, run)?)
 }
+
 #[cfg(test)]
 mod tests;

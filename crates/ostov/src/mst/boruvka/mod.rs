@@ -57,7 +57,7 @@ pub(super) fn forest<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Vec<Edg
     run.advance(0.15);
     let mut links = run.buffer(problem.coordinates.rows() - edges.len(), |_| (0, 0));
     let mut unused = &mut links[..];
-    link(&tree, problem, &mut unused, run)?;
+    link(&tree, problem, &mut unused, 0.8, run)?;
     let unused = unused.len();
     run.extend(&mut edges, links.len() - unused, |index| {
         tree.edge(problem.norm, links[index].0, links[index].1)
@@ -65,13 +65,23 @@ pub(super) fn forest<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Vec<Edg
     Ok(edges)
 }
 
-/// Fills `links` from the front, and leaves it the places that are not needed.
+/// How many nodes and leaves the engine looks at, per point.
+pub(super) fn steps<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<f64, Cancelled> {
+    let rows = problem.coordinates.rows();
+    let (tree, _) = KdTree::new(problem.coordinates, run)?;
+    let steps = link(&tree, problem, &mut &mut vec![(0, 0); rows][..], 0.0, run)?;
+    Ok(steps as f64 / rows as f64)
+}
+
+/// Fills `links` from the front, and leaves it the places that are not needed. This is
+/// `share` of the whole job. Returns how many nodes and leaves were looked at.
 fn link<N: Norm>(
     tree: &KdTree,
     problem: &Problem<N>,
     links: &mut &mut [Link],
+    share: f64,
     run: &Run,
-) -> Result<(), Cancelled> {
+) -> Result<usize, Cancelled> {
     let &Problem { norm, max_distance, .. } = problem;
     let regions = &regions(tree);
     let leaf_counts = || regions.iter().map(|region| region.leaves.len());
@@ -84,10 +94,11 @@ fn link<N: Norm>(
         .zip(pieces(&mut radii, leaf_counts()))
         .zip(pieces(&mut partners, leaf_counts().map(|leaves| leaves * LANES)))
         .map(|((lists, radii), partners)| Output { lists, radii, partners });
-    run.for_each(regions.iter().zip(outputs), |(region, output)| {
-        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, region, output));
-        run.advance(0.5 / regions.len() as f64);
+    let first_steps = run.map(regions.iter().zip(outputs), |(region, output)| {
+        run.advance(share / 2.0 / regions.len() as f64);
+        dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, region, output))
     })?;
+    let mut steps = first_steps.into_iter().sum();
 
     let mut components = Components::singletons(tree, run);
     let numbers = contract(partners, |point, partner| (point, partner), links, run)?;
@@ -95,16 +106,17 @@ fn link<N: Norm>(
     let mut entries = run.buffer(tree.rows.len() * LANES, Entry::new);
 
     let mut frontiers: Vec<_> = pieces(&mut entries, leaf_counts().map(|n| n * LANES)).collect();
-    let mut share = 0.25;
+    let mut share = share / 2.0;
     while components.count > 1 {
         let lightest = Lightest::new(tree, norm, max_distance, components.count, run);
         let round = &Round { tree, norm, components: &components, lightest };
         run.for_each(&mut frontiers, |frontier| {
             frontier::offer_neighbours(round, lists.as_flattened(), frontier);
         })?;
-        run.for_each(regions.iter().zip(pieces(&mut radii, leaf_counts())), |(region, radii)| {
-            dispatch!(run.level, simd => search::search(simd, round, region, radii));
+        let searches = run.map(regions.iter().zip(pieces(&mut radii, leaf_counts())), |(region, radii)| {
+            dispatch!(run.level, simd => search::search(simd, round, region, radii))
         })?;
+        steps += searches.into_iter().sum::<usize>();
 
         let partners = run.buffer(components.count, |component| {
             let link = round.lightest.link(component as u32);
@@ -119,7 +131,7 @@ fn link<N: Norm>(
         share *= 0.75;
         run.advance(share / 3.0);
     }
-    Ok(())
+    Ok(steps)
 }
 
 /// Regions small enough that every thread gets many, even where searches are slow.

@@ -27,6 +27,7 @@ pub(super) struct Output<'a> {
     pub partners: &'a mut [AtomicU32],
 }
 
+/// Returns the number of steps it took.
 #[simd]
 pub(super) fn find<S: Simd, N: Norm>(
     simd: S,
@@ -35,7 +36,7 @@ pub(super) fn find<S: Simd, N: Norm>(
     limit: Key,
     region: &Region,
     output: Output,
-) {
+) -> usize {
     let mut walker = Walker::new(tree, norm);
     let offers = &mut [Lanes::EMPTY; 2 * LANES];
     let outputs = output.lists.iter_mut().zip(output.radii).zip(output.partners.chunks_mut(LANES));
@@ -72,6 +73,7 @@ pub(super) fn find<S: Simd, N: Norm>(
         }
         *radii = used.select(keys[NEIGHBOURS], unused).to_array().map(|radius| radius as u32);
     }
+    walker.steps
 }
 
 /// Sorts a leaf's lists by the deciding distances, for when keys are too close to tell.

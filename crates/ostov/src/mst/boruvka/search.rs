@@ -10,14 +10,15 @@ use crate::kernel::lanes::{LANES, set_bits};
 use crate::metric::{Key, Norm};
 
 /// Searches from each point whose radius is not clearly above its component's lightest edge, and
-/// raises that radius to the distance within which the point has no foreign neighbour.
+/// raises that radius to the distance within which the point has no foreign neighbour. Returns
+/// the number of steps it took.
 #[simd]
 pub(super) fn search<S: Simd, N: Norm>(
     simd: S,
     round: &Round<N>,
     region: &Region,
     radii: &mut [[u32; LANES]],
-) {
+) -> usize {
     let Round { tree, components, lightest, .. } = round;
     let mut walker = Walker::new(tree, round.norm);
     for ((slot, leaf), radii) in region.slots(tree).zip(radii) {
@@ -44,6 +45,7 @@ pub(super) fn search<S: Simd, N: Norm>(
             }
         }
     }
+    walker.steps
 }
 
 /// A search from some points of one leaf, all in one component, for that component's lightest edge.

@@ -3,15 +3,12 @@
 mod naive;
 mod shapes;
 
-use std::ops::ControlFlow;
-
 use fearless_simd::Level;
 use rand::prelude::*;
 
 use self::shapes::{SHAPES, Shape};
-use crate::builder::build;
-use crate::run::{Run, levels};
-use crate::{Algorithm, Edge, Metric, Points};
+use crate::run::levels;
+use crate::{Algorithm, Builder, Edge, Metric, Points};
 
 const METRICS: [Metric; 9] = [
     Metric::Euclidean,
@@ -27,6 +24,7 @@ const METRICS: [Metric; 9] = [
 
 #[derive(Debug)]
 struct Case {
+    #[expect(dead_code, reason = "it names the case in a failure")]
     shape: &'static str,
     rows: usize,
     columns: usize,
@@ -47,8 +45,11 @@ impl Case {
     fn edges(&self, values: &[f64], engine: Engine, max_distance: Option<f64>) -> Vec<Edge> {
         let Engine { algorithm, level, threads } = engine;
         let points = Points::new(values, self.columns).unwrap();
-        let job = |run: &Run| build(points, self.metric, algorithm, max_distance, run);
-        let tree = Run::threaded(level, threads, &mut |_| ControlFlow::Continue(()), job);
+        let builder = Builder::new().algorithm(algorithm).level(level).threads(threads);
+        let tree = max_distance
+            .into_iter()
+            .fold(builder, Builder::max_distance)
+            .spanning_tree(points, self.metric);
         tree.unwrap_or_else(|error| panic!("{self:?} {engine:?}: {error}")).edges
     }
 
