@@ -23,7 +23,8 @@ ENOUGH_SECONDS = 0.15
 
 def best_time(points: Array, metric: str, algorithm: str, results: Connection) -> None:
     times: list[float] = []
-    while sum(times) < ENOUGH_SECONDS:
+    end = time.perf_counter() + ENOUGH_SECONDS
+    while len(times) < 2 or time.perf_counter() < end:
         start = time.perf_counter()
         ostov.spanning_tree(points, metric, algorithm)
         times.append(time.perf_counter() - start)
@@ -45,7 +46,7 @@ def seconds(points: Array, metric: str, algorithm: str, patience: float | None) 
 
 def cell(points: Array, args: argparse.Namespace) -> str:
     auto = seconds(points, args.metric, "auto", None)
-    patience = ENOUGH_SECONDS + 2 * auto + 0.02
+    patience = ENOUGH_SECONDS + 4 * auto + 0.05
     times = {engine: seconds(points, args.metric, engine, patience) for engine in ENGINES}
     best = min(ENGINES, key=times.__getitem__)
     details = "".join(f" {engine[0]}={1000 * taken:.3g}" for engine, taken in times.items())

@@ -36,6 +36,8 @@ mod run;
 mod sample;
 mod sets;
 mod sort;
+#[cfg(test)]
+mod testing;
 mod tree;
 
 pub use builder::{Builder, spanning_tree};

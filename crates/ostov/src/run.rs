@@ -22,6 +22,7 @@ const WHOLE: f64 = (1u64 << 60) as f64;
 
 pub(crate) type Progress<'a> = dyn FnMut(f64) -> ControlFlow<()> + 'a;
 
+#[derive(Debug)]
 pub(crate) struct Cancelled;
 
 impl From<Cancelled> for Error {
@@ -146,22 +147,4 @@ pub(crate) fn pieces<T>(
     lengths: impl IntoIterator<Item = usize>,
 ) -> impl Iterator<Item = &mut [T]> {
     lengths.into_iter().map(move |length| values.split_off_mut(..length).expect("pieces fit"))
-}
-
-/// Every instruction set that this processor has.
-#[cfg(test)]
-pub(crate) fn levels() -> Vec<Level> {
-    use fearless_simd::Simd;
-
-    let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let levels = [
-        best.as_avx512().map(Simd::level),
-        best.as_avx2().map(Simd::level),
-        best.as_sse4_2().map(Simd::level),
-        Some(Level::baseline()),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let levels = [best.as_neon().map(Simd::level), Some(Level::baseline())];
-    levels.into_iter().flatten().collect()
 }

@@ -34,6 +34,13 @@ impl<'a> Frame<'a> {
         Self { level, coordinates, origin, scale: if size > 0.0 { size.recip() } else { 1.0 } }
     }
 
+    /// The same unit, with the origin at one of the rows.
+    pub fn centred_on(&self, row: usize) -> Self {
+        let mut origin = vec![0.0; self.columns()];
+        self.coordinates.load(row, &mut origin);
+        Self { origin, ..*self }
+    }
+
     pub fn rows(&self) -> usize {
         self.coordinates.rows()
     }

@@ -5,6 +5,8 @@
 mod differences;
 mod dots;
 mod frame;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use differences::Differences;
 pub(crate) use dots::Dots;
@@ -24,7 +26,7 @@ pub(crate) struct Side<'a, B> {
     pub limits: &'a [f64],
 }
 
-/// A sample of items, and a square table of the limit of each pair.
+/// A sample of items in the order of the pass, and a square table of the limit of each pair.
 pub(crate) struct Trial {
     pub items: Vec<u32>,
     pub limits: Vec<f64>,
@@ -41,7 +43,7 @@ pub(crate) trait Bound: Sync {
     fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]);
 
     /// Returns, as places in `rows` and in `columns`, at least every pair whose distance is no
-    /// more than the greater of its two limits. Unused places may be among them.
+    /// more than the greater of its two limits. Repeats and unused places may be among them.
     fn sift(&self, rows: &Side<Self::Block>, columns: &Side<Self::Block>) -> Vec<(u32, u32)>;
 
     /// Gets ready for a pass over this many items, with limits like those of the `trial`. Blocks

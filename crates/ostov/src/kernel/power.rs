@@ -89,7 +89,7 @@ mod tests {
         let near_one = (1..2000).map(|step| f64::from(step) / 1000.0);
         for x in sweep.chain(near_one).chain([0.0, f64::INFINITY]) {
             for p in [0.001, 0.5, 1.5, 3.0, 7.0, 41.7, 999.5, 1000.0] {
-                for level in crate::run::levels() {
+                for level in crate::testing::levels() {
                     let ours = dispatch!(level, simd => estimate(f64x8::splat(simd, x), p)[0]);
                     let truth = x.powf(p);
                     let close = (ours - truth).abs() <= truth / f64::from(1 << 30) + 1e-307;

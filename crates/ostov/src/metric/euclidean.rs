@@ -55,7 +55,7 @@ impl Norm for Squares {
     }
 
     fn costs(self) -> Costs {
-        Costs { exact: 0.15, estimate: 0.15, bound: 0.0085 }
+        Costs { exact: 0.18, estimate: 0.15, bound: 0.0085 }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

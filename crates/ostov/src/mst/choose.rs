@@ -5,7 +5,7 @@
 
 use fearless_simd::Level;
 
-use super::{Algorithm, Problem, boruvka};
+use super::{Algorithm, Problem, boruvka, kruskal};
 use crate::coordinates::Coordinates;
 use crate::kernel::dot;
 use crate::metric::{Costs, Norm};
@@ -13,10 +13,10 @@ use crate::run::Run;
 use crate::{Error, Points};
 
 /// Work that ends sooner than threads would pay for themselves.
-const BRIEF: f64 = 1.3e6;
-/// Up to this many columns, a k-d tree prunes well on any data.
-const NARROW: usize = 3;
-const SMALLEST_SAMPLE: usize = 64;
+const BRIEF: f64 = 1.5e6;
+/// The nodes and leaves that a k-d tree looks at per point, when it prunes well.
+const NARROW_STEPS: f64 = 2.0;
+const SMALLEST_SAMPLE: usize = 100;
 /// The most bytes that probing takes, beyond the size of the input in float32.
 const PROBE_BYTES: usize = 32 << 20;
 
@@ -36,9 +36,9 @@ impl Model {
 
     pub fn is_brief(&self, algorithm: Algorithm) -> bool {
         // A k-d tree is at worst about as slow as Prim's algorithm.
-        let boruvka = if self.columns <= NARROW as f64 { self.boruvka(2.0) } else { self.prim() };
+        let boruvka = if self.is_narrow() { self.boruvka(NARROW_STEPS) } else { self.prim() };
         let cost = match algorithm {
-            Algorithm::Auto => return self.prefers_prim(1) || self.kruskal().min(boruvka) < BRIEF,
+            Algorithm::Auto => (self.prim() / 1.6).min(self.kruskal()).min(boruvka),
             Algorithm::Kruskal => self.kruskal(),
             Algorithm::Prim => self.prim() / 10.0,
             Algorithm::Boruvka => boruvka,
@@ -46,9 +46,9 @@ impl Model {
         cost < BRIEF
     }
 
-    fn prefers_prim(&self, threads: usize) -> bool {
-        let rival = self.kruskal().min(self.boruvka(self.fewest_steps()));
-        self.prim() < (rival / threads as f64).min(10.0 * BRIEF)
+    /// With so few columns, a k-d tree prunes well on any data.
+    fn is_narrow(&self) -> bool {
+        self.columns <= 3.0
     }
 
     fn pairs(&self) -> f64 {
@@ -57,13 +57,13 @@ impl Model {
 
     fn prim(&self) -> f64 {
         self.rows * (130.0 + 8.0 * self.columns)
-            + self.pairs() * (0.55 + self.costs.exact * self.columns)
+            + self.pairs() * (0.3 + self.costs.exact * self.columns)
     }
 
     fn kruskal(&self) -> f64 {
         let Costs { exact, bound, .. } = self.costs;
-        let rounds = (self.rows / 4000.0).ceil().min(3.0);
-        let item = (1500.0 + 900.0 * rounds)
+        let rounds = kruskal::rounds(self.rows as usize) as f64;
+        let item = (300.0 + 1400.0 * rounds)
             + self.columns * (10.0 + 10.0 * exact + 300.0 * bound * rounds);
         3e4 + 700.0 * self.columns
             + self.rows * item
@@ -73,25 +73,28 @@ impl Model {
     /// Given how many nodes and leaves it looks at per point.
     fn boruvka(&self, steps: f64) -> f64 {
         let step = 65.0 + 64.0 * self.costs.estimate * self.columns;
-        3e4 + self.rows * (400.0 + self.columns * (45.0 + 4.0 * self.costs.exact) + steps * step)
-    }
-
-    /// The steps that noise takes, if that is few; up to all the leaves.
-    fn fewest_steps(&self) -> f64 {
-        (0.4 * 2f64.powf(self.columns)).min(self.rows / 50.0)
+        // Building is slower per coordinate once a cell no longer fits in the cache.
+        let coordinate = 30.0 + self.columns.min(400.0) / 2.0 + 4.0 * self.costs.exact;
+        3e4 + self.rows * (300.0 + self.columns * coordinate + steps * step)
     }
 }
 
 pub(super) fn choose<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Algorithm, Error> {
     let (rows, columns) = (problem.coordinates.rows(), problem.coordinates.columns());
     let model = Model::new(rows, columns, problem.norm, run.level);
-    Ok(if model.prefers_prim(run.threads()) {
-        Algorithm::Prim
-    } else if columns <= NARROW || tree_beats(model.kruskal(), &model, problem, run)? {
-        Algorithm::Boruvka
-    } else {
-        Algorithm::Kruskal
-    })
+    // At the sizes where it competes, Prim's algorithm runs on one thread.
+    let prim = model.prim() * (run.threads() as f64).min(3.0).powf(0.7);
+    let (all_pairs, cost) = match model.kruskal() {
+        kruskal if kruskal < prim => (Algorithm::Kruskal, kruskal),
+        _ => (Algorithm::Prim, prim),
+    };
+    let best_case = model.boruvka(NARROW_STEPS);
+    let tree_wins = match model.is_narrow() {
+        true => best_case < cost,
+        // A probe has to have something to gain.
+        false => 1.25 * best_case < cost && tree_beats(cost, &model, problem, run)?,
+    };
+    Ok(if tree_wins { Algorithm::Boruvka } else { all_pairs })
 }
 
 /// Solves ever larger samples on a k-d tree, until the answer is clear.
@@ -104,11 +107,16 @@ fn tree_beats<N: Norm>(
     let (rows, columns) = (problem.coordinates.rows(), problem.coordinates.columns());
     // A sample and its tree take four float64 copies.
     let largest = (rows / 16)
-        .max(rows.min(2048) / 8)
+        .max(rows.min(4000) / 6)
         .min((PROBE_BYTES + 4 * rows * columns) / (32 * columns));
     let sizes: Vec<_> = std::iter::successors(Some(largest), |size| Some(size / 4))
         .take_while(|&size| size >= SMALLEST_SAMPLE)
         .collect();
+    // Few kinds of data take more steps than noise.
+    let noise = (1.8 * 0.5f64.powf(model.columns) + 100.0 / model.rows).recip();
+    if model.boruvka(noise) < rival {
+        return Ok(true);
+    }
     let (mut steps, mut growth) = (0.0, 0.0);
     for &size in sizes.iter().rev() {
         if model.boruvka(steps) > rival {
@@ -127,9 +135,6 @@ fn tree_beats<N: Norm>(
         }
     }
     // Their growth slows down as the tree gets deeper.
-    let steps = match sizes.first() {
-        Some(&size) => steps * (rows as f64 / size as f64).powf(0.85 * growth),
-        None => model.fewest_steps(),
-    };
-    Ok(model.boruvka(steps) < rival)
+    let guess = |&size: &usize| steps * (model.rows / size as f64).powf(0.8 * growth);
+    Ok(sizes.first().is_some_and(|size| model.boruvka(guess(size)) < rival))
 }

@@ -1,6 +1,6 @@
 //! Prim's algorithm over all pairs: the tree takes in the nearest outside point, one at a time.
 
-use fearless_simd::{dispatch, f64x8, prelude::*, u64x8};
+use fearless_simd::{dispatch, f64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Problem;
@@ -11,6 +11,8 @@ use crate::run::{Cancelled, Run};
 
 /// A thread's share of a step must be this many coordinates to be worth waking it.
 const SHARD_VALUES: usize = 1 << 16;
+/// Reduced distances closer than this share might have the same root.
+const DOUBT: f64 = 1e-9;
 
 // A block of eight outside points is these lines, then one line per coordinate.
 /// The reduced distance to the tree.
@@ -35,26 +37,31 @@ fn grow<S: Simd, N: Norm>(
     let mut outside = Outside::new(problem);
     let mut newest = vec![0.0; outside.stride];
     let mut edges = Vec::with_capacity(rows - 1);
-    outside.remove(0, &mut newest);
+    outside.remove(simd, 0, &mut newest);
     while outside.len > 0 {
         let (stride, len) = (outside.stride, outside.len);
         let blocks = &mut outside.lines[..len.div_ceil(LANES) * stride];
         let shards = (len * stride / SHARD_VALUES).min(run.threads());
-        let (place, edge) = if shards > 1 {
+        let place = if shards > 1 {
             let shard_blocks = len.div_ceil(LANES * shards);
-            let nearest =
-                run.map(blocks.chunks_mut(shard_blocks * stride).enumerate(), |(i, shard)| {
-                    let (place, edge) = relax(simd, norm, shard, &newest);
-                    (i * shard_blocks * LANES + place, edge)
-                })?;
-            nearest.into_iter().min_by_key(|(_, edge)| edge.rank()).expect("there are shards")
+            let shards =
+                blocks.chunks_mut(shard_blocks * stride).zip((0..).step_by(shard_blocks * LANES));
+            let places = run.map(shards, |(shard, first)| {
+                first
+                    + simd.vectorize(
+                        #[inline(always)]
+                        || relax(simd, norm, shard, &newest),
+                    )
+            })?;
+            first_of(norm, blocks, stride, places.into_iter())
         } else {
             relax(simd, norm, blocks, &newest)
         };
+        outside.remove(simd, place, &mut newest);
+        let edge = edge(norm, |line| newest[line]);
         if edge.weight <= problem.max_distance {
             edges.push(edge);
         }
-        outside.remove(place, &mut newest);
         if len * stride >= 1 << 10 {
             run.check()?;
             run.advance(2.0 * len as f64 / (rows as f64).powi(2));
@@ -93,80 +100,98 @@ impl Outside {
 
     /// Moves a point's entries to `point`, and the last point into its place.
     #[inline(always)]
-    fn remove(&mut self, place: usize, point: &mut [f64]) {
+    fn remove<S: Simd>(&mut self, simd: S, place: usize, point: &mut [f64]) {
         self.len -= 1;
         let (block, last_block) = (place / LANES * self.stride, self.len / LANES * self.stride);
+        let (lane, last_lane) = (place % LANES, self.len % LANES);
+        // Whole lines are written, since a line is slow to read back after a write to one lane.
+        let set = |line: &mut Lanes, lane: usize, value: f64| {
+            let lane = mask64x8::from_bitmask(simd, 1 << lane);
+            line.store(lane.select(f64x8::splat(simd, value), line.load(simd)));
+        };
         for (line, entry) in point.iter_mut().enumerate() {
-            *entry = self.lines[block + line].0[place % LANES];
-            self.lines[block + line].0[place % LANES] =
-                self.lines[last_block + line].0[self.len % LANES];
-            self.lines[last_block + line].0[self.len % LANES] =
-                if line == REACH { UNREACHED } else { f64::INFINITY };
+            *entry = self.lines[block + line].0[lane];
+            let moved = self.lines[last_block + line].0[last_lane];
+            set(&mut self.lines[block + line], lane, moved);
+            let unused = if line == REACH { UNREACHED } else { f64::INFINITY };
+            set(&mut self.lines[last_block + line], last_lane, unused);
         }
     }
 }
 
 const UNREACHED: f64 = f64::from_bits((Key::FAR.0 as u64) << 32);
 
-/// Lets the tree's newest point shorten each reach. Returns the nearest point's place and edge.
-#[simd]
-fn relax<S: Simd, N: Norm>(
-    simd: S,
-    norm: N,
-    blocks: &mut [Lanes],
-    newest: &[f64],
-) -> (usize, Edge) {
+/// The edge from an outside point, given its entry in each line, to the tree.
+#[inline(always)]
+fn edge(norm: impl Norm, entry: impl Fn(usize) -> f64) -> Edge {
+    Edge::new(entry(ROW) as u32, entry(SOURCE) as u32, norm.distance(entry(REACH)))
+}
+
+/// Lets the tree's newest point shorten each reach, and returns the place of the nearest point.
+#[inline(always)]
+fn relax<S: Simd>(simd: S, norm: impl Norm, blocks: &mut [Lanes], newest: &[f64]) -> usize {
     let stride = newest.len();
+    let (newest_row, coordinates) = (newest[ROW], &newest[HEADER..]);
     let mut least = f64x8::splat(simd, f64::INFINITY);
     let mut runner_up = least;
-    let mut least_block = u64x8::splat(simd, 0);
-    let (mut rest, mut index) = (&mut *blocks, 0);
+    let mut places = u64x8::from_fn(simd, |lane| lane as u64);
+    let mut least_places = places;
+    let mut rest = &mut *blocks;
     while let Some(block) = rest.split_off_mut(..stride) {
         let (header, lines) = block.split_at_mut(HEADER);
         let mut reduced = f64x8::splat(simd, 0.0);
-        for (line, &value) in lines.iter().zip(&newest[HEADER..]) {
+        for (line, &value) in lines.iter().zip(coordinates) {
             reduced = norm.fold_lanes(reduced, line.load(simd) - value);
         }
-        let (reach, source) = (header[REACH].load(simd), header[SOURCE].load(simd));
+        let reach = header[REACH].load(simd);
         let mut closer = reduced.simd_lt(reach);
-        for lane in set_bits(nearly_equal(reduced, reach)) {
-            // Of two equally long edges to one point, the one from the lower row comes first.
-            let offered = (norm.distance(reduced[lane]), newest[ROW]);
-            closer.set(lane, offered < (norm.distance(reach[lane]), source[lane]));
+        let doubtful = (reduced - reach).abs().simd_le(reach * DOUBT);
+        if doubtful.any_true() {
+            let won = settle(norm, doubtful.to_bitmask(), reduced.to_array(), newest_row, header);
+            closer = closer & !doubtful | mask64x8::from_bitmask(simd, won);
         }
         let reach = closer.select(reduced, reach);
+        let sources = closer.select(f64x8::splat(simd, newest_row), header[SOURCE].load(simd));
         header[REACH].store(reach);
-        header[SOURCE].store(closer.select(f64x8::splat(simd, newest[ROW]), source));
+        header[SOURCE].store(sources);
 
-        least_block = reach.simd_lt(least).select(u64x8::splat(simd, index), least_block);
+        least_places = reach.simd_lt(least).select(places, least_places);
         runner_up = runner_up.min(reach.max(least));
         least = least.min(reach);
-        index += 1;
+        places += LANES as u64;
     }
 
-    let candidate = |block: usize, lane: usize| {
-        let entry = |line: usize| blocks[block * stride + line].0[lane];
-        let weight = norm.distance(entry(REACH));
-        (block * LANES + lane, Edge::new(entry(ROW) as u32, entry(SOURCE) as u32, weight))
-    };
-    let ceiling = Key::of(least.reduce_min()).ceiling();
-    let leaders = least.simd_lt(ceiling).to_bitmask();
-    if leaders.is_power_of_two() && !runner_up.simd_lt(ceiling).any_true() {
-        let lane = leaders.trailing_zeros() as usize;
-        return candidate(least_block[lane] as usize, lane);
+    let ceiling = least.reduce_min() * (1.0 + DOUBT);
+    let leaders = least.simd_le(ceiling).to_bitmask();
+    if leaders.is_power_of_two() && !runner_up.simd_le(ceiling).any_true() {
+        return least_places[leaders.trailing_zeros() as usize] as usize;
     }
-    let mut nearest = (0, Edge::new(u32::MAX, u32::MAX, f64::INFINITY));
-    for (block, lines) in blocks.chunks(stride).enumerate() {
-        for lane in set_bits(lines[REACH].load(simd).simd_lt(ceiling).to_bitmask()) {
-            nearest =
-                std::cmp::min_by_key(nearest, candidate(block, lane), |(_, edge)| edge.rank());
-        }
+    let mut rivals = Vec::new();
+    for (lines, first) in blocks.chunks(stride).zip((0..).step_by(LANES)) {
+        let lanes = set_bits(lines[REACH].load(simd).simd_le(ceiling).to_bitmask());
+        rivals.extend(lanes.map(|lane| first + lane));
     }
-    nearest
+    first_of(norm, blocks, stride, rivals.into_iter())
 }
 
-/// The lanes whose reduced distances might have the same distance.
-#[inline(always)]
-fn nearly_equal<S: Simd>(a: f64x8<S>, b: f64x8<S>) -> u64 {
-    (a - b).abs().simd_le(b * 1e-9).to_bitmask()
+/// Those of the `lanes` in which the edge from `row` comes before the one that the block holds.
+#[cold]
+fn settle(norm: impl Norm, lanes: u64, reduced: [f64; LANES], row: f64, block: &[Lanes]) -> u64 {
+    // Of two equally long edges to one point, the one from the lower row comes first.
+    let held = |lane: usize| (norm.distance(block[REACH].0[lane]), block[SOURCE].0[lane]);
+    let won = set_bits(lanes).filter(|&lane| (norm.distance(reduced[lane]), row) < held(lane));
+    won.map(|lane| 1 << lane).sum()
+}
+
+/// The one of some `places` whose edge comes first.
+fn first_of(
+    norm: impl Norm,
+    blocks: &[Lanes],
+    stride: usize,
+    places: impl Iterator<Item = usize>,
+) -> usize {
+    let rank = |place: &usize| {
+        edge(norm, |line| blocks[place / LANES * stride + line].0[place % LANES]).rank()
+    };
+    places.min_by_key(rank).expect("a point is outside")
 }

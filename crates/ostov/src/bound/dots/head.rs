@@ -24,7 +24,7 @@ fn longest(items: usize, columns: usize) -> usize {
 }
 
 pub(super) fn may_pay(items: usize, columns: usize) -> bool {
-    columns >= 3 * STEP && longest(items, columns) >= 2 * STEP.min(columns / 4)
+    columns >= 3 * STEP && longest(items, columns) >= STEP && items >= 5000
 }
 
 /// The heads that make the pass fastest, if any, going by the pairs among some `trial` items.
@@ -41,13 +41,13 @@ pub(super) fn choose(
     let passing =
         dispatch!(run.level, simd => passing_shares(simd, &points, &axes, columns, reaches));
 
-    // Costs per pair, in coordinates of a tile: its own, a retest of the whole, and the projection.
+    // Costs per pair, in coordinates of a tile: its own and its projection's, and those of
+    // retesting the whole, for a pair on its own and for one in a patch.
     let projection = (2 * dot::per_word(run.level) * columns) as f64 / items as f64;
-    let retest = (12 * columns + 4000) as f64;
-    let costs = passing
-        .iter()
-        .zip((STEP..).step_by(STEP))
-        .map(|(share, length)| (length as f64 * (1.0 + projection) + share * retest, length));
+    let (alone, in_patch) = ((12 * columns + 4000) as f64, (2 * columns + 1000) as f64);
+    let costs = passing.iter().zip((STEP..).step_by(STEP)).map(|(shares, length)| {
+        (length as f64 * (1.0 + projection) + shares[0] * alone + shares[1] * in_patch, length)
+    });
     let cheapest = costs.min_by(|a, b| a.0.total_cmp(&b.0));
     let Some((_, length)) = cheapest.filter(|&(cost, _)| cost < 0.9 * columns as f64) else {
         return Ok(None);
@@ -105,7 +105,8 @@ fn even_out(values: &mut [f32; STEP]) {
     values.iter_mut().for_each(|value| *value *= (STEP as f32).sqrt().recip());
 }
 
-/// For each length of head, about what share of the pairs of `points` it would let through.
+/// For each length of head, about what share of the pairs of `points` it would let through: those
+/// on their own, and those with only such pairs between them in the lineup.
 #[simd]
 fn passing_shares<S: Simd>(
     _: S,
@@ -113,7 +114,7 @@ fn passing_shares<S: Simd>(
     axes: &[f32],
     columns: usize,
     reaches: &[f32],
-) -> Vec<f64> {
+) -> Vec<[f64; 2]> {
     let count = points.len() / columns;
     let projected = Matrix::new(axes, columns).times(Matrix::new(points, columns).transposed());
     let mut rests: Vec<_> = points.chunks(columns).map(|point| square(point) as f32).collect();
@@ -126,7 +127,7 @@ fn passing_shares<S: Simd>(
             rests.iter_mut().zip(axis).for_each(|(rest, value)| *rest -= value * value);
         }
         let lengths: Vec<_> = rests.iter().map(|rest| rest.max(0.0).sqrt()).collect();
-        let mut passing = 0;
+        let mut passing = [0; 2];
         for (a, squares) in squares.chunks_mut(count).enumerate() {
             for axis in axes.chunks(count) {
                 squares[..a]
@@ -134,13 +135,15 @@ fn passing_shares<S: Simd>(
                     .zip(axis)
                     .for_each(|(sum, value)| *sum += (value - axis[a]).powi(2));
             }
-            for b in 0..a {
+            let mut unbroken = true;
+            for b in (0..a).rev() {
                 let reach = reaches[a * count + b] + errors[a] + errors[b];
-                passing +=
-                    u32::from(squares[b] + (lengths[a] - lengths[b]).powi(2) <= reach * reach);
+                let passes = squares[b] + (lengths[a] - lengths[b]).powi(2) <= reach * reach;
+                unbroken &= passes;
+                passing[usize::from(unbroken)] += u32::from(passes);
             }
         }
-        shares.push(f64::from(passing) / (count * (count - 1) / 2) as f64);
+        shares.push(passing.map(|pairs| f64::from(pairs) / (count * (count - 1) / 2) as f64));
     }
     shares
 }

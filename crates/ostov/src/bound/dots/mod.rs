@@ -1,17 +1,21 @@
 //! The bound for sums of squares: integer dot products of quantised vectors.
 //!
 //! Where it pays, a short *head* of each vector is tested first, and the whole only for the pairs
-//! that pass.
+//! that pass. Pairs in tight clusters get a second, finer test.
 
 mod basis;
 mod head;
+mod patch;
 mod quantise;
 mod sketch;
 mod tile;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
+use self::patch::Patch;
 use self::sketch::Sketch;
 use self::tile::{Block, Limited};
 use super::frame::Frame;
@@ -38,10 +42,15 @@ impl<'a> Dots<'a> {
         run: &Run,
     ) -> Result<Self, Cancelled> {
         let frame = Frame::new(coordinates, run.level);
-        let vectors =
-            |rows: std::ops::Range<usize>| (frame.place(rows.clone()), vec![0.0; rows.len()]);
+        let vectors = |rows: Range<usize>| (frame.place(rows.clone()), vec![0.0; rows.len()]);
         let whole = Sketch::new(coordinates.rows(), coordinates.columns(), vectors, run)?;
         Ok(Self { level: run.level, norm, frame, whole, head: None })
+    }
+
+    #[cfg(test)]
+    pub(super) fn force_head(&mut self, length: usize, run: &Run) {
+        let axes = basis::leading_axes(&self.frame, length - 1, self.frame.rows(), run).unwrap();
+        self.head = Some(head::sketch(&self.frame, &axes, run).unwrap());
     }
 
     /// Limits as Euclidean lengths in the frame, rounded up.
@@ -94,27 +103,81 @@ fn sift<S: Simd>(
     rows: &Side<Block>,
     columns: &Side<Block>,
 ) -> Vec<(u32, u32)> {
-    let reaches = [dots.reaches(rows.limits), dots.reaches(columns.limits)];
-    let [rows, columns] = [(rows, &reaches[0]), (columns, &reaches[1])].map(|(side, reaches)| {
-        let blocks = side.blocks.iter().zip(reaches.as_chunks().0);
-        blocks.map(|(block, reaches)| Limited::new(block, reaches)).collect::<Vec<_>>()
-    });
+    let (row_reaches, column_reaches) = (dots.reaches(rows.limits), dots.reaches(columns.limits));
+    let (rows, columns) =
+        (Limited::all(rows.blocks, &row_reaches), Limited::all(columns.blocks, &column_reaches));
     let mut survivors = tile::sift(simd, &rows, &columns);
+
+    let mut retested = Vec::new();
+    while let Some(patch) = Patch::take(&mut survivors) {
+        let frame =
+            dots.frame.centred_on(item(&rows, patch.rows.start.midpoint(patch.rows.end - 1)));
+        let near_rows = Closeup::new(simd, &frame, &rows, &row_reaches, patch.rows.clone());
+        let near_columns =
+            Closeup::new(simd, &frame, &columns, &column_reaches, patch.columns.clone());
+        let pairs = tile::sift(simd, &near_rows.limited(), &near_columns.limited()).into_iter();
+        let pairs = pairs.filter(|&(a, b)| {
+            (a as usize) < patch.rows.len() && (b as usize) < patch.columns.len()
+        });
+        retested.extend(
+            pairs.map(|(a, b)| (a + patch.rows.start as u32, b + patch.columns.start as u32)),
+        );
+    }
     if dots.head.is_some() {
         let mut kept = 0;
         for index in 0..survivors.len() {
             let (row, column) = (survivors[index].0 as usize, survivors[index].1 as usize);
-            let a = rows[row / BLOCK].block.items[row % BLOCK];
-            let b = columns[column / BLOCK].block.items[column % BLOCK];
+            let reach = row_reaches[row].max(column_reaches[column]);
             survivors[kept] = survivors[index];
             kept += usize::from(dots.whole.may_reach(
                 simd,
-                a,
-                b,
-                reaches[0][row].max(reaches[1][column]),
+                item(&rows, row),
+                item(&columns, column),
+                reach,
             ));
         }
         survivors.truncate(kept);
     }
+    survivors.append(&mut retested);
     survivors
+}
+
+#[inline(always)]
+fn item(blocks: &[Limited], place: usize) -> usize {
+    blocks[place / BLOCK].block.items[place % BLOCK] as usize
+}
+
+/// One side of a patch, quantised anew around an origin inside its cluster.
+struct Closeup {
+    blocks: Vec<Block>,
+    reaches: Vec<f32>,
+}
+
+impl Closeup {
+    #[inline(always)]
+    fn new<S: Simd>(
+        simd: S,
+        frame: &Frame,
+        side: &[Limited],
+        reaches: &[f32],
+        places: Range<usize>,
+    ) -> Self {
+        let mut blocks = Vec::new();
+        for first in places.clone().step_by(BLOCK) {
+            let places = first..places.end.min(first + BLOCK);
+            let vectors = frame.place(places.clone().map(|place| item(side, place)));
+            let numbers: [u32; BLOCK] = std::array::from_fn(|number| number as u32);
+            blocks.push(
+                Sketch::of(simd, &vectors, places.len()).pack(simd, &numbers[..places.len()]),
+            );
+        }
+        let mut reaches = reaches[places].to_vec();
+        reaches.resize(blocks.len() * BLOCK, 0.0);
+        Self { blocks, reaches }
+    }
+
+    #[inline(always)]
+    fn limited(&self) -> Vec<Limited<'_>> {
+        Limited::all(&self.blocks, &self.reaches)
+    }
 }

@@ -45,19 +45,28 @@ impl Sketch {
         Ok(Self { width, words, summaries })
     }
 
+    /// Quantises a few exact vectors, on this thread.
     #[inline(always)]
-    fn row(&self, item: u32) -> &[i32] {
-        &self.words[item as usize * self.width..][..self.width]
+    pub fn of<S: Simd>(simd: S, vectors: &[f32], rows: usize) -> Self {
+        let width = (vectors.len() / rows).div_ceil(dot::per_word(simd.level()));
+        let (mut words, mut summaries) = (vec![0; rows * width], vec![Summary::default(); rows]);
+        quantise_rows(simd, vectors, &vec![0.0; rows], &mut words, &mut summaries);
+        Self { width, words, summaries }
+    }
+
+    #[inline(always)]
+    fn row(&self, item: usize) -> &[i32] {
+        &self.words[item * self.width..][..self.width]
     }
 
     #[inline(always)]
     pub fn pack<S: Simd>(&self, simd: S, items: &[u32]) -> Block {
         // Unused places repeat the last item.
         let items: [u32; BLOCK] = std::array::from_fn(|place| items[place.min(items.len() - 1)]);
-        items.iter().for_each(|&item| memory::prefetch(self.row(item)));
+        items.iter().for_each(|&item| memory::prefetch(self.row(item as usize)));
         let mut words = vec![Words([0; BLOCK]); self.width];
         for (items, first) in items.as_chunks::<LANES>().0.iter().zip((0..).step_by(LANES)) {
-            let rows = items.map(|item| self.row(item).as_chunks::<LANES>());
+            let rows = items.map(|item| self.row(item as usize).as_chunks::<LANES>());
             let (squares, rest) = words.as_chunks_mut::<LANES>();
             for (index, lines) in squares.iter_mut().enumerate() {
                 let mut square = [i32x8::splat(simd, 0); LANES];
@@ -85,9 +94,9 @@ impl Sketch {
 
     /// Whether two items may be within `reach` of each other.
     #[inline(always)]
-    pub fn may_reach<S: Simd>(&self, simd: S, a: u32, b: u32, reach: f32) -> bool {
+    pub fn may_reach<S: Simd>(&self, simd: S, a: usize, b: usize, reach: f32) -> bool {
         let product = dot::product(simd, self.row(a), self.row(b)) as f32;
-        let (a, b) = (self.summaries[a as usize], self.summaries[b as usize]);
+        let (a, b) = (self.summaries[a], self.summaries[b]);
         a.square + b.square - 2.0 * product * a.step * b.step <= (reach + a.error + b.error).powi(2)
     }
 }

@@ -79,7 +79,16 @@ pub(super) struct Limited<'a> {
 
 impl<'a> Limited<'a> {
     #[inline(always)]
-    pub fn new(block: &'a Block, reaches: &'a [f32; BLOCK]) -> Self {
+    pub fn all(blocks: &'a [Block], reaches: &'a [f32]) -> Vec<Self> {
+        blocks
+            .iter()
+            .zip(reaches.as_chunks().0)
+            .map(|(block, reaches)| Self::new(block, reaches))
+            .collect()
+    }
+
+    #[inline(always)]
+    fn new(block: &'a Block, reaches: &'a [f32; BLOCK]) -> Self {
         let greatest =
             |values: &[f32], strip: usize| largest_magnitude(&values[strip * ROWS..][..ROWS]);
         let loosest =

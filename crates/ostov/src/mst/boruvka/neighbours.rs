@@ -141,14 +141,13 @@ impl<S: Simd, N: Norm> Nearest<'_, S, N> {
         let limits = self.limits();
         let simd = limits.simd;
         let distances = estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
-        let mut position = u64x8::splat(simd, (leaf * LANES) as u64);
+        let first = u64x8::splat(simd, (leaf * LANES) as u64);
         for (lane, distances) in distances.into_iter().enumerate() {
             let near = distances.simd_lt(limits) & mask64x8::from_bitmask(simd, lanes(lane));
-            let entry = distances.bitcast::<u64x8<S>>() & !POSITION_BITS | position;
+            let entry = distances.bitcast::<u64x8<S>>() & !POSITION_BITS | (first + lane as u64);
             let offer = near.select(entry.bitcast(), Lanes::EMPTY.load(simd));
             self.offers[count % (2 * LANES)].store(offer);
             count += usize::from(near.any_true());
-            position += 1;
         }
         count
     }

@@ -9,6 +9,7 @@ mod pass;
 mod rough;
 
 use self::lineup::Lineup;
+pub(super) use self::rough::rounds;
 use crate::Edge;
 use crate::bound::Bound;
 use crate::run::{Cancelled, Run};

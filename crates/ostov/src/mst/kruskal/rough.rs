@@ -15,9 +15,11 @@ use crate::sample::spread;
 
 const GROUP: usize = 8 * BLOCK;
 const ITEMS_PER_PIVOT: usize = 128;
-const MOST_ROUNDS: usize = 3;
-/// Each round is worth its cost only with this many more items.
-const ITEMS_PER_ROUND: usize = 4000;
+
+/// How many rounds pay for themselves.
+pub(in crate::mst) fn rounds(items: usize) -> usize {
+    1 + usize::from(items > 1200) + usize::from(items > 10_000)
+}
 
 pub(super) fn forest(
     pairs: &dyn Pairs,
@@ -27,7 +29,7 @@ pub(super) fn forest(
 ) -> Result<Vec<Edge>, Cancelled> {
     let mut forest = Vec::new();
     let blocks = pack(bound, items, run)?;
-    for round in 0..items.len().div_ceil(ITEMS_PER_ROUND).min(MOST_ROUNDS) {
+    for round in 0..rounds(items.len()) {
         let count = items.len().div_ceil(ITEMS_PER_PIVOT).next_multiple_of(BLOCK).min(items.len());
         let pivots: Vec<_> =
             spread(count, items.len(), round as u64).map(|index| items[index]).collect();

@@ -4,15 +4,13 @@ use crate::metric::Projection;
 use crate::{Edge, Metric};
 
 pub fn kruskal(values: &[f64], columns: usize, metric: Metric) -> Vec<Edge> {
-    let points: Vec<_> = values.chunks(columns).map(|row| prepare(row, metric)).collect();
+    let table = distances(values, columns, metric);
     let mut pairs = Vec::new();
-    for (high, b) in points.iter().enumerate() {
-        for (low, a) in points[..high].iter().enumerate() {
-            pairs.push((distance(a, b, metric).to_bits(), low, high));
-        }
+    for (high, distances) in table.iter().enumerate() {
+        pairs.extend((0..high).map(|low| (distances[low].to_bits(), low, high)));
     }
     pairs.sort_unstable();
-    let mut labels: Vec<_> = (0..points.len()).collect();
+    let mut labels: Vec<_> = (0..table.len()).collect();
     let mut edges = Vec::new();
     for (weight, low, high) in pairs {
         let (kept, lost) = (labels[low], labels[high]);
@@ -22,6 +20,11 @@ pub fn kruskal(values: &[f64], columns: usize, metric: Metric) -> Vec<Edge> {
         }
     }
     edges
+}
+
+pub fn distances(values: &[f64], columns: usize, metric: Metric) -> Vec<Vec<f64>> {
+    let points: Vec<_> = values.chunks(columns).map(|row| prepare(row, metric)).collect();
+    points.iter().map(|a| points.iter().map(|b| distance(a, b, metric)).collect()).collect()
 }
 
 fn prepare(row: &[f64], metric: Metric) -> Vec<f64> {

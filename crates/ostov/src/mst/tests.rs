@@ -1,26 +1,13 @@
 //! Every engine, thread count and instruction set against a naive Kruskal, edge for edge.
 
-mod naive;
-mod shapes;
+use std::ops::Range;
 
 use fearless_simd::Level;
 use rand::prelude::*;
 
-use self::shapes::{SHAPES, Shape};
-use crate::run::levels;
+use crate::testing::shapes::{SHAPES, Shape, give_directions};
+use crate::testing::{METRICS, levels, naive};
 use crate::{Algorithm, Builder, Edge, Metric, Points};
-
-const METRICS: [Metric; 9] = [
-    Metric::Euclidean,
-    Metric::SquaredEuclidean,
-    Metric::Manhattan,
-    Metric::Chebyshev,
-    Metric::Minkowski { p: 3.0 },
-    Metric::Minkowski { p: 1.5 },
-    Metric::Minkowski { p: 0.5 },
-    Metric::Cosine,
-    Metric::Correlation,
-];
 
 #[derive(Debug)]
 struct Case {
@@ -34,11 +21,7 @@ struct Case {
 impl Case {
     fn values(&self, shape: Shape, rng: &mut StdRng) -> Vec<f64> {
         let mut values = shape(rng, self.rows, self.columns);
-        if matches!(self.metric, Metric::Cosine | Metric::Correlation) {
-            let flat =
-                values.chunks_mut(self.columns).filter(|row| row.iter().all(|&v| v == row[0]));
-            flat.for_each(|row| row[0] = 2.0 * row[0].abs() + 1.0);
-        }
+        give_directions(&mut values, self.columns, self.metric);
         values
     }
 
@@ -122,21 +105,38 @@ fn inputs_of_many_cells_and_tiles_match_naive_kruskal() {
     check_against_naive(5, &[Metric::Euclidean, Metric::Chebyshev], size);
 }
 
-/// Past the sizes at which splits, sorts and Prim's steps are shared between threads. Prim's
-/// algorithm, checked above, stands in for the naive one.
-#[test]
-fn large_inputs_agree_across_engines() {
-    let rng = &mut StdRng::seed_from_u64(6);
+/// Checks each shape on the `algorithms`. Prim's, checked above, stands in for the naive one.
+fn check_against_prim(
+    seed: u64,
+    algorithms: &[Algorithm],
+    rows: Range<usize>,
+    columns: Range<usize>,
+) {
+    let rng = &mut StdRng::seed_from_u64(seed);
     for (name, shape) in SHAPES {
-        let (rows, columns) = (rng.random_range(33_000..36_000), rng.random_range(2..5));
+        let (rows, columns) = (rng.random_range(rows.clone()), rng.random_range(columns.clone()));
         let case = Case { shape: name, rows, columns, metric: Metric::Euclidean };
         let values = case.values(shape, rng);
-        let engine = |algorithm, threads| Engine { algorithm, level: Level::new(), threads };
-        let expected = case.edges(&values, engine(Algorithm::Prim, 2), None);
+        let prim = Engine { algorithm: Algorithm::Prim, level: Level::new(), threads: 2 };
+        let expected = case.edges(&values, prim, None);
         assert!(
             expected.is_sorted_by(|a, b| (a.weight, a.low, a.high) < (b.weight, b.low, b.high))
         );
-        case.check(&values, engine(Algorithm::Boruvka, 3), &expected, rng);
-        case.check(&values, engine(Algorithm::Kruskal, 3), &expected, rng);
+        for &algorithm in algorithms {
+            let engine = Engine { algorithm, level: *levels().choose(rng).unwrap(), threads: 3 };
+            case.check(&values, engine, &expected, rng);
+        }
     }
+}
+
+/// Past the sizes at which splits, sorts and Prim's steps are shared between threads.
+#[test]
+fn long_inputs_match_prim() {
+    check_against_prim(6, &[Algorithm::Boruvka, Algorithm::Kruskal], 33_000..36_000, 2..5);
+}
+
+/// Past the sizes at which heads are tried, and a k-d tree is probed.
+#[test]
+fn long_and_wide_inputs_match_prim() {
+    check_against_prim(7, &[Algorithm::Auto, Algorithm::Kruskal], 5200..6000, 96..130);
 }

@@ -3,10 +3,12 @@
 use rand::prelude::*;
 use rand_distr::StandardNormal;
 
+use crate::Metric;
+
 /// Makes the values for a number of rows and columns.
 pub type Shape = fn(&mut StdRng, usize, usize) -> Vec<f64>;
 
-pub const SHAPES: [(&str, Shape); 15] = [
+pub const SHAPES: [(&str, Shape); 16] = [
     ("noise", noise),
     ("blobs", |rng, n, d| around_centres(rng, n, d, 7, |_| 0.05)),
     ("repeats", |rng, n, d| around_centres(rng, n, d, n / 5 + 1, |_| 0.0)),
@@ -22,9 +24,18 @@ pub const SHAPES: [(&str, Shape); 15] = [
     ("all pairs across tied", |rng, n, d| {
         map(noise(rng, n, d), |i, x| if i % d == 0 { 1e20 * (i / d % 3) as f64 } else { x })
     }),
+    ("correlated", correlated),
     ("one-hot", |_, n, d| map(vec![0.0; n * d], |i, _| f64::from(i % d == i / d % d))),
     ("curve", |_, n, d| map(vec![0.0; n * d], |i, _| ((i / d).pow(2) * (i % d + 1) + 1) as f64)),
 ];
+
+/// Changes the rows that have no cosine or correlation, if the metric needs one.
+pub fn give_directions(values: &mut [f64], columns: usize, metric: Metric) {
+    if matches!(metric, Metric::Cosine | Metric::Correlation) {
+        let flat = values.chunks_mut(columns).filter(|row| row.iter().all(|&v| v == row[0]));
+        flat.for_each(|row| row[0] = 2.0 * row[0].abs() + 1.0);
+    }
+}
 
 fn noise(rng: &mut StdRng, rows: usize, columns: usize) -> Vec<f64> {
     (0..rows * columns).map(|_| rng.sample(StandardNormal)).collect()
@@ -32,6 +43,15 @@ fn noise(rng: &mut StdRng, rows: usize, columns: usize) -> Vec<f64> {
 
 fn map(values: Vec<f64>, change: impl Fn(usize, f64) -> f64) -> Vec<f64> {
     values.into_iter().enumerate().map(|(index, value)| change(index, value)).collect()
+}
+
+/// Each row is a random walk, so a few directions hold most of the variance.
+fn correlated(rng: &mut StdRng, rows: usize, columns: usize) -> Vec<f64> {
+    let mut values = noise(rng, rows, columns);
+    for index in (0..values.len()).filter(|index| index % columns > 0) {
+        values[index] += values[index - 1];
+    }
+    values
 }
 
 fn around_centres(
