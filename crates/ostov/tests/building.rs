@@ -88,8 +88,8 @@ fn shapes_and_options_are_checked() {
 
 #[test]
 fn progress_rises_and_can_cancel() {
-    // Minutes of work for any engine.
-    let mut values = vec![0u8; 1_000_000 * 40];
+    // Many seconds of work for any engine.
+    let mut values = vec![0u8; 400_000 * 40];
     StdRng::seed_from_u64(0).fill(&mut values[..]);
     for algorithm in algorithms() {
         let mut reports = Vec::new();

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::lineup::Lineup;
-use super::{Pairs, pack};
+use super::{Pairs, pack, rough};
 use crate::Edge;
 use crate::bound::{BLOCK, Bound, Side};
 use crate::mst::merge::merge;
@@ -32,7 +32,7 @@ pub(super) fn complete<B: Bound>(
     run: &Run,
 ) -> Result<Vec<Edge>, Cancelled> {
     let mut unfinished = items.to_vec();
-    let share = 1.9 / (items.len() as f64).powi(2);
+    let share = 2.0 * (1.0 - rough::SHARE) / (items.len() as f64).powi(2);
     loop {
         let lineup = Lineup::new(pairs, &forest, &unfinished);
         let len = lineup.items.len();

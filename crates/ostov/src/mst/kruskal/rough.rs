@@ -15,6 +15,8 @@ use crate::sample::spread;
 
 const GROUP: usize = 8 * BLOCK;
 const ITEMS_PER_PIVOT: usize = 128;
+/// The share of the whole job that this takes on a large input.
+pub(super) const SHARE: f64 = 0.06;
 
 /// How many rounds pay for themselves.
 pub(in crate::mst) fn rounds(items: usize) -> usize {
@@ -34,10 +36,10 @@ pub(super) fn forest(
         let pivots: Vec<_> =
             spread(count, items.len(), round as u64).map(|index| items[index]).collect();
         let pivot_blocks = pack(bound, &pivots, run)?;
-        let nearest = run.map(
-            &blocks,
-            |block| dispatch!(run.level, simd => nearest_pivots(simd, bound, block, &pivot_blocks)),
-        )?;
+        let nearest = run.map(&blocks, |block| {
+            run.advance(SHARE / (rounds(items.len()) * blocks.len()) as f64);
+            dispatch!(run.level, simd => nearest_pivots(simd, bound, block, &pivot_blocks))
+        })?;
         let mut sorted: Vec<_> = nearest
             .into_iter()
             .flatten()
