@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::frame::Frame;
-use super::{BLOCK, Bound, Side, push_marked, registers};
+use super::{BLOCK, Bound, Side, marked, push_marked, registers};
 use crate::coordinates::Coordinates;
 use crate::kernel::dot::ROWS;
 use crate::kernel::lanes::largest_magnitude;
@@ -81,8 +81,8 @@ impl<N: NarrowNorm> Bound for Differences<'_, N> {
         }
     }
 
-    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>) -> Vec<(u32, u32)> {
-        dispatch!(self.level, simd => sift(simd, self, rows, columns))
+    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, near: &[u32]) -> Vec<(u32, u32)> {
+        dispatch!(self.level, simd => sift(simd, self, rows, columns, near))
     }
 }
 
@@ -135,11 +135,12 @@ fn sift<S: Simd, N: NarrowNorm>(
     bound: &Differences<N>,
     rows: &Side<Block>,
     columns: &Side<Block>,
+    near: &[u32],
 ) -> Vec<(u32, u32)> {
     let (row_ceilings, column_ceilings) = (bound.ceilings(rows), bound.ceilings(columns));
     let mut survivors = Vec::new();
     for (column_index, columns) in columns.blocks.iter().enumerate() {
-        for (row_index, rows) in rows.blocks.iter().enumerate() {
+        for (row_index, rows) in marked(rows.blocks, near[column_index]) {
             for first in (0..BLOCK / ROWS).map(|strip| strip * ROWS) {
                 let strip = strip(simd, bound.norm, rows, first, columns);
                 let mut masks = [0; ROWS];

@@ -2,14 +2,18 @@
 //!
 //! A bound only rules pairs out. Whatever it lets through is decided in float64.
 
+mod balls;
 mod differences;
 mod dots;
 mod frame;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use balls::Balls;
 pub(crate) use differences::Differences;
 pub(crate) use dots::Dots;
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
@@ -44,7 +48,13 @@ pub(crate) trait Bound: Sync {
 
     /// Returns, as places in `rows` and in `columns`, at least every pair whose distance is no
     /// more than the greater of its two limits. Repeats and unused places may be among them.
-    fn sift(&self, rows: &Side<Self::Block>, columns: &Side<Self::Block>) -> Vec<(u32, u32)>;
+    /// Only the pairs of blocks that are [`near`](Blocks::near) count.
+    fn sift(
+        &self,
+        rows: &Side<Self::Block>,
+        columns: &Side<Self::Block>,
+        near: &[u32],
+    ) -> Vec<(u32, u32)>;
 
     /// Gets ready for a pass over this many items, with limits like those of the `trial`. Blocks
     /// packed before no longer hold.
@@ -56,6 +66,25 @@ pub(crate) trait Bound: Sync {
     ) -> Result<(), Cancelled> {
         Ok(())
     }
+}
+
+/// A bound on whole blocks, which are numbered from 0.
+pub(crate) trait Blocks: Sync {
+    /// For each block of `columns`, a bit for each of up to 32 blocks of `rows`. It is set if
+    /// the two may hold a pair within the greater of its limits, which are as in a [`Side`].
+    fn near(
+        &self,
+        rows: Range<usize>,
+        row_limits: &[f64],
+        columns: Range<usize>,
+        column_limits: &[f64],
+    ) -> Vec<u32>;
+}
+
+/// The blocks whose bits are set, with their numbers.
+#[inline(always)]
+fn marked<B>(blocks: &[B], mask: u32) -> impl Iterator<Item = (usize, &B)> {
+    set_bits(u64::from(mask) & ((1 << blocks.len()) - 1)).map(|index| (index, &blocks[index]))
 }
 
 /// Appends the pairs whose bits are set: for each of eight rows, a mask of a block's columns.
@@ -76,7 +105,7 @@ fn push_marked(
 
 /// The stretches of a block's line that fill one SIMD register each.
 #[inline(always)]
-fn registers<S: Simd>() -> impl Iterator<Item = std::ops::Range<usize>> {
+fn registers<S: Simd>() -> impl Iterator<Item = Range<usize>> {
     let lanes = S::f32s::LEN;
     (0..BLOCK / lanes).map(move |register| register * lanes..(register + 1) * lanes)
 }

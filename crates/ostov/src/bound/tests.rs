@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use foldhash::HashSet;
 use rand::prelude::*;
 
-use super::{BLOCK, Bound, Dots, Side};
+use super::{BLOCK, Balls, Blocks, Bound, Dots, Side};
 use crate::coordinates::Coordinates;
 use crate::metric::{Norm, NormJob, Projection, Squares};
 use crate::run::Run;
@@ -13,6 +13,7 @@ use crate::testing::{METRICS, levels, naive};
 use crate::{Error, Metric, Points};
 
 const ITEMS: usize = 2 * BLOCK;
+const ALL: &[u32] = &[u32::MAX; 2];
 
 /// Of all pairs, the share that survives limits of `factor` times their distances.
 fn surviving_share(bound: &impl Bound, distances: &[Vec<f64>], factor: f64) -> f64 {
@@ -23,8 +24,8 @@ fn surviving_share(bound: &impl Bound, distances: &[Vec<f64>], factor: f64) -> f
     for (&item, distances) in items.iter().zip(distances) {
         let limits: Vec<_> = distances.iter().map(|distance| distance * factor).collect();
         let limited = Side { blocks: &blocks, limits: &limits };
-        let forward: HashSet<_> = bound.sift(&unlimited, &limited).into_iter().collect();
-        let backward: HashSet<_> = bound.sift(&limited, &unlimited).into_iter().collect();
+        let forward: HashSet<_> = bound.sift(&unlimited, &limited, ALL).into_iter().collect();
+        let backward: HashSet<_> = bound.sift(&limited, &unlimited, ALL).into_iter().collect();
         for other in 0..ITEMS as u32 {
             survivors += usize::from(forward.contains(&(item, other)));
             survivors += usize::from(backward.contains(&(other, item)));
@@ -105,7 +106,7 @@ fn very_wide_vectors_do_not_overflow_their_products() {
     let dots = Dots::new(&coordinates, Squares::Root, run).unwrap();
     let blocks = [dots.pack(&[0, 1, 63])];
     let side = Side { blocks: &blocks, limits: &[(columns as f64).sqrt(); BLOCK] };
-    let survivors = dots.sift(&side, &side);
+    let survivors = dots.sift(&side, &side, ALL);
     assert!(survivors.contains(&(0, 1)) && !survivors.contains(&(0, 2)));
 }
 
@@ -117,5 +118,38 @@ fn only_an_item_itself_survives_a_limit_well_below_its_distance() {
             assert_eq!(share(&values, metric, 0.9, level), 1.0 / ITEMS as f64, "{metric:?}");
         }
         assert_eq!(share_with_head(&values, 32, 0.9, level), 1.0 / ITEMS as f64);
+    }
+}
+
+struct Near<'a> {
+    points: Points<'a>,
+    limit: f64,
+}
+
+impl NormJob for Near<'_> {
+    type Output = bool;
+
+    fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<bool, Error> {
+        let run = &Run::serial(Level::new());
+        let coordinates = Coordinates::new(self.points, projection, norm, run)?;
+        let balls = Balls::new(&coordinates, norm, &Vec::from_iter(0..ITEMS as u32), run)?;
+        Ok(balls.near(0..1, &[0.0; BLOCK], 1..2, &[self.limit; BLOCK]) == [1])
+    }
+}
+
+/// On a line the balls are tight: the nearest pair touches both.
+#[test]
+fn blocks_are_near_at_the_distance_of_their_nearest_pair_and_not_well_below() {
+    let rng = &mut StdRng::seed_from_u64(3);
+    for metric in METRICS {
+        for _ in 0..50 {
+            let (start, step) = (rng.random_range(0.0..0.1), rng.random_range(1e-9..1e-7));
+            let place = |row: usize| start + step * (row + 3000 * (row / BLOCK)) as f64;
+            let values: Vec<_> = (0..ITEMS).flat_map(|row| [place(row), 1.0, -2.0]).collect();
+            let nearest = naive::distances(&values, 3, metric)[BLOCK - 1][BLOCK];
+            let points = Points::new(&values, 3).unwrap();
+            assert!(metric.define(Near { points, limit: nearest }).unwrap(), "{metric:?}");
+            assert!(!metric.define(Near { points, limit: nearest / 2.0 }).unwrap(), "{metric:?}");
+        }
     }
 }

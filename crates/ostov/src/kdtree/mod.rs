@@ -6,7 +6,6 @@
 
 mod branches;
 mod cells;
-pub(crate) mod estimate;
 mod twigs;
 mod walk;
 
@@ -98,18 +97,18 @@ impl KdTree {
     /// The deciding reduced distance between two positions.
     #[inline(always)]
     pub fn reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
-        let (a, b) = (a as usize, b as usize);
-        let reduced = |columns: usize| {
-            let leaf = |position| &self.coordinates[position / LANES * columns..][..columns];
-            let lines = leaf(a).iter().zip(leaf(b));
-            norm.reduced(lines.map(|(x, y)| x.0[a % LANES] - y.0[b % LANES]))
-        };
         // With a constant count the loop unrolls, which halves the cost for the commonest data.
         match self.columns {
-            2 => reduced(2),
-            3 => reduced(3),
-            columns => reduced(columns),
+            2 => self.reduced_over(2, norm, a as usize, b as usize),
+            3 => self.reduced_over(3, norm, a as usize, b as usize),
+            columns => self.reduced_over(columns, norm, a as usize, b as usize),
         }
+    }
+
+    #[inline(always)]
+    fn reduced_over(&self, columns: usize, norm: impl Norm, a: usize, b: usize) -> f64 {
+        let leaf = |position| &self.coordinates[position / LANES * columns..][..columns];
+        norm.reduced(leaf(a).iter().zip(leaf(b)).map(|(x, y)| x.0[a % LANES] - y.0[b % LANES]))
     }
 
     #[inline(always)]

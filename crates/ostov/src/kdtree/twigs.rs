@@ -1,6 +1,6 @@
 //! The bottom of the tree: each cell is split by count, so that leaves and twigs come out full.
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
+use fearless_simd::{dispatch, f64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::branches::set_box;
@@ -158,11 +158,37 @@ fn mark_low_side<S: Simd>(
     let mut count = mark_below(simd, keys, pivot, masks);
     let unit = if values.len() > LANES * LANES { LANES * LANES } else { LANES };
     let wanted = ((count + unit / 2) & !(unit - 1)).clamp(unit, (values.len() - 1) & !(unit - 1));
+    match keys.as_chunks().0 {
+        [a, b] => return mark_lowest(simd, [a, b], wanted, masks),
+        [a, b, c] => return mark_lowest(simd, [a, b, c], wanted, masks),
+        [a, b, c, d] => return mark_lowest(simd, [a, b, c, d], wanted, masks),
+        _ => {}
+    }
     while count != wanted {
         (below, above) =
             std::hint::select_unpredictable(count < wanted, (pivot, above), (below, pivot));
         pivot = (below + above) / 2.0;
         count = mark_below(simd, keys, pivot, masks);
+    }
+    wanted / LANES
+}
+
+/// The same for a few lines of keys, by ranking them all, which takes no unpredictable branch.
+#[inline(always)]
+fn mark_lowest<S: Simd, const LINES: usize>(
+    simd: S,
+    keys: [&[f64; LANES]; LINES],
+    wanted: usize,
+    masks: &mut [u8],
+) -> usize {
+    let mut ranks = [u64x8::splat(simd, 0); LINES];
+    for &other in keys.into_iter().flatten() {
+        for (ranks, keys) in ranks.iter_mut().zip(keys) {
+            *ranks = f64x8::load_array_ref(simd, keys).simd_gt(other).select(*ranks + 1, *ranks);
+        }
+    }
+    for (mask, ranks) in masks.iter_mut().zip(ranks) {
+        *mask = ranks.simd_lt(wanted as u64).to_bitmask() as u8;
     }
     wanted / LANES
 }

@@ -21,6 +21,11 @@ impl Norm for Chebyshev {
         reduced.max(difference.abs())
     }
 
+    #[inline(always)]
+    fn join(self, a: f64, b: f64) -> f64 {
+        a.max(b)
+    }
+
     fn costs(self) -> Costs {
         Costs { exact: 0.18, estimate: 0.19, bound: 0.065 }
     }

@@ -50,6 +50,11 @@ impl Norm for Squares {
         }
     }
 
+    #[inline(always)]
+    fn length(self, reduced: f64) -> f64 {
+        reduced.sqrt()
+    }
+
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         (reduced / columns as f64).sqrt()
     }

@@ -22,7 +22,7 @@ impl Norm for Manhattan {
     }
 
     fn costs(self) -> Costs {
-        Costs { exact: 0.18, estimate: 0.19, bound: 0.065 }
+        Costs { exact: 0.18, estimate: 0.19, bound: 0.05 }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {
@@ -33,6 +33,7 @@ impl Norm for Manhattan {
 impl NarrowNorm for Manhattan {
     #[inline(always)]
     fn fold_narrow<S: Simd>(self, reduced: S::f32s, difference: S::f32s) -> S::f32s {
-        reduced + difference.abs()
+        // A factor just below 1 moves the addition to the multipliers, which are otherwise idle.
+        difference.abs().mul_add(1f32.next_down(), reduced)
     }
 }

@@ -49,6 +49,10 @@ impl Norm for Minkowski {
         distance.powf(self.p)
     }
 
+    fn length(self, reduced: f64) -> f64 {
+        if self.p < 1.0 { reduced } else { self.distance(reduced) }
+    }
+
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         self.distance(reduced / columns as f64).min(reduced)
     }

@@ -2,6 +2,7 @@
 
 mod chebyshev;
 mod cosine;
+pub(crate) mod estimate;
 mod euclidean;
 mod manhattan;
 mod minkowski;

@@ -35,6 +35,18 @@ pub(crate) trait Norm: Copy + Send + Sync {
         distance
     }
 
+    /// A measure of a reduced distance that obeys the triangle inequality.
+    #[inline(always)]
+    fn length(self, reduced: f64) -> f64 {
+        reduced
+    }
+
+    /// The reduced distance over two sets of columns.
+    #[inline(always)]
+    fn join(self, a: f64, b: f64) -> f64 {
+        a + b
+    }
+
     /// A difference that `columns` coordinates can all have without passing `reduced`.
     fn greatest_difference(self, reduced: f64, columns: usize) -> f64 {
         reduced / columns as f64

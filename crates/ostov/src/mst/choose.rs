@@ -117,24 +117,18 @@ fn tree_beats<N: Norm>(
     if model.boruvka(noise) < rival {
         return Ok(true);
     }
-    let (mut steps, mut growth) = (0.0, 0.0);
+    let mut wins = false;
     for &size in sizes.iter().rev() {
-        if model.boruvka(steps) > rival {
-            return Ok(false);
-        }
         let values = problem.coordinates.sample(size);
         let coordinates = &Coordinates::checked(Points::new(&values, columns)?);
-        let before = std::mem::replace(
-            &mut steps,
-            boruvka::steps(&Problem { coordinates, ..*problem }, run)?,
-        );
-        growth = (steps / before).log(4.0).clamp(0.0, 1.0);
-        // The steps grow with the rows, but no faster.
-        if model.boruvka(steps * rows as f64 / size as f64) < rival {
-            return Ok(true);
+        let steps = boruvka::steps(&Problem { coordinates, ..*problem }, run)?;
+        // The steps grow with the rows, but no faster; and about as they have from a tiny sample.
+        let cost = |growth: f64| model.boruvka(steps * (model.rows / size as f64).powf(growth));
+        let growth = (steps / NARROW_STEPS).log(size as f64 / 16.0).clamp(0.0, 1.0);
+        wins = cost(growth) < rival;
+        if cost(0.0) > rival || cost(1.0) < rival || cost(growth) > 4.0 * rival {
+            break;
         }
     }
-    // Their growth slows down as the tree gets deeper.
-    let guess = |&size: &usize| steps * (model.rows / size as f64).powf(0.8 * growth);
-    Ok(sizes.first().is_some_and(|size| model.boruvka(guess(size)) < rival))
+    Ok(wins)
 }

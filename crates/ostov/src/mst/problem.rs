@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use super::kruskal::Pairs;
 use crate::Edge;
+use crate::bound::{Balls, Blocks};
 use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, transpose};
 use crate::metric::Norm;
@@ -74,6 +75,10 @@ impl<N: Norm> Pairs for Problem<'_, N> {
 
     fn weigh(&self, edges: &mut [Edge]) {
         dispatch!(self.level, simd => weigh(simd, self, edges));
+    }
+
+    fn blocks(&self, items: &[u32], run: &Run) -> Result<Box<dyn Blocks + '_>, Cancelled> {
+        Ok(Box::new(Balls::new(self.coordinates, self.norm, items, run)?))
     }
 }
 

@@ -77,8 +77,8 @@ impl Bound for Dots<'_> {
         dispatch!(self.level, simd => tile::estimate(simd, rows, columns, out));
     }
 
-    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>) -> Vec<(u32, u32)> {
-        dispatch!(self.level, simd => sift(simd, self, rows, columns))
+    fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, near: &[u32]) -> Vec<(u32, u32)> {
+        dispatch!(self.level, simd => sift(simd, self, rows, columns, near))
     }
 
     fn adapt(
@@ -102,20 +102,27 @@ fn sift<S: Simd>(
     dots: &Dots,
     rows: &Side<Block>,
     columns: &Side<Block>,
+    near: &[u32],
 ) -> Vec<(u32, u32)> {
     let (row_reaches, column_reaches) = (dots.reaches(rows.limits), dots.reaches(columns.limits));
     let (rows, columns) =
         (Limited::all(rows.blocks, &row_reaches), Limited::all(columns.blocks, &column_reaches));
-    let mut survivors = tile::sift(simd, &rows, &columns);
+    let mut survivors = tile::sift(simd, &rows, &columns, near);
 
     let mut retested = Vec::new();
     while let Some(patch) = Patch::take(&mut survivors) {
         let frame =
             dots.frame.centred_on(item(&rows, patch.rows.start.midpoint(patch.rows.end - 1)));
-        let near_rows = Closeup::new(simd, &frame, &rows, &row_reaches, patch.rows.clone());
-        let near_columns =
+        let close_rows = Closeup::new(simd, &frame, &rows, &row_reaches, patch.rows.clone());
+        let close_columns =
             Closeup::new(simd, &frame, &columns, &column_reaches, patch.columns.clone());
-        let pairs = tile::sift(simd, &near_rows.limited(), &near_columns.limited()).into_iter();
+        let pairs = tile::sift(
+            simd,
+            &close_rows.limited(),
+            &close_columns.limited(),
+            &vec![u32::MAX; close_columns.blocks.len()],
+        )
+        .into_iter();
         let pairs = pairs.filter(|&(a, b)| {
             (a as usize) < patch.rows.len() && (b as usize) < patch.columns.len()
         });

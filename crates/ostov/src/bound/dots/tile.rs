@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::bound::{BLOCK, push_marked, registers};
+use crate::bound::{BLOCK, marked, push_marked, registers};
 use crate::kernel::dot::{self, ROWS, Words};
 use crate::kernel::lanes::largest_magnitude;
 
@@ -111,10 +111,15 @@ impl<'a> Limited<'a> {
 }
 
 #[simd]
-pub(super) fn sift<S: Simd>(simd: S, rows: &[Limited], columns: &[Limited]) -> Vec<(u32, u32)> {
+pub(super) fn sift<S: Simd>(
+    simd: S,
+    rows: &[Limited],
+    columns: &[Limited],
+    near: &[u32],
+) -> Vec<(u32, u32)> {
     let mut survivors = Vec::new();
     for (column_index, columns) in columns.iter().enumerate() {
-        for (row_index, rows) in rows.iter().enumerate() {
+        for (row_index, rows) in marked(rows, near[column_index]) {
             for number in 0..STRIPS {
                 let strip = Strip::new(simd, rows.block, number, columns.block);
                 // Nearly all strips fail this one test, which is made for their loosest row.

@@ -6,9 +6,9 @@ use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Region;
-use crate::kdtree::{KdTree, NONE, Visitor, Walker, estimate};
+use crate::kdtree::{KdTree, NONE, Visitor, Walker};
 use crate::kernel::lanes::{LANES, Lanes};
-use crate::metric::{Key, Norm};
+use crate::metric::{Key, Norm, estimate};
 
 pub(super) const NEIGHBOURS: usize = 7;
 

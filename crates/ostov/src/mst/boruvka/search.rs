@@ -5,9 +5,9 @@ use fearless_simd_macros::simd;
 
 use super::components::MIXED;
 use super::{Region, Round};
-use crate::kdtree::{Visitor, Walker, estimate};
+use crate::kdtree::{Visitor, Walker};
 use crate::kernel::lanes::{LANES, set_bits};
-use crate::metric::{Key, Norm};
+use crate::metric::{Key, Norm, estimate};
 
 /// Searches from each point whose radius is not clearly above its component's lightest edge, and
 /// raises that radius to the distance within which the point has no foreign neighbour. Returns

@@ -11,7 +11,7 @@ mod rough;
 use self::lineup::Lineup;
 pub(super) use self::rough::rounds;
 use crate::Edge;
-use crate::bound::Bound;
+use crate::bound::{BLOCK, Blocks, Bound};
 use crate::run::{Cancelled, Run};
 
 /// Items and their deciding distance.
@@ -24,6 +24,9 @@ pub(crate) trait Pairs: Sync {
 
     /// Sets the weight of each edge.
     fn weigh(&self, edges: &mut [Edge]);
+
+    /// A bound on the blocks that these items make, in order.
+    fn blocks(&self, items: &[u32], run: &Run) -> Result<Box<dyn Blocks + '_>, Cancelled>;
 }
 
 /// The sorted edges of the forest on the `items`, which are rows.
@@ -40,5 +43,5 @@ pub(super) fn forest(
 
 /// The blocks of the `items`, in order.
 fn pack<B: Bound>(bound: &B, items: &[u32], run: &Run) -> Result<Vec<B::Block>, Cancelled> {
-    run.map(items.chunks(crate::bound::BLOCK), |items| bound.pack(items))
+    run.map(items.chunks(BLOCK), |items| bound.pack(items))
 }

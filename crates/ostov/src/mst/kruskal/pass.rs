@@ -10,9 +10,10 @@ use std::sync::Mutex;
 use super::lineup::Lineup;
 use super::{Pairs, pack, rough};
 use crate::Edge;
-use crate::bound::{BLOCK, Bound, Side};
+use crate::bound::{BLOCK, Blocks, Bound, Side};
 use crate::mst::merge::merge;
 use crate::run::{Cancelled, Run};
+use crate::sample::spread;
 
 /// The items of a panel, which stay in the second-level cache.
 const PANEL: usize = 16 * BLOCK;
@@ -33,46 +34,46 @@ pub(super) fn complete<B: Bound>(
 ) -> Result<Vec<Edge>, Cancelled> {
     let mut unfinished = items.to_vec();
     let share = 2.0 * (1.0 - rough::SHARE) / (items.len() as f64).powi(2);
-    loop {
-        let lineup = Lineup::new(pairs, &forest, &unfinished);
-        let len = lineup.items.len();
-        if len < 2 {
-            return Ok(forest);
-        }
-        let blocks = pack(bound, &lineup.items, run)?;
-        let pass = Pass { pairs, bound, lineup: &lineup, blocks, light: Mutex::default(), run };
-        let (mut finished, mut found) = (0, 0);
-        while finished < len && found <= LIGHT_PER_LINEUP * pairs.len() {
-            let mut tiles = Vec::new();
-            while finished < len && tiles.len() < WAVE_TASKS * run.threads() {
-                let rows = finished..len.min(finished + PANEL);
-                finished = rows.end;
-                tiles.push((rows.clone(), rows.clone()));
-                let firsts = (finished..len).step_by(TASK_COLUMNS);
-                tiles.extend(
-                    firsts.map(|first| (rows.clone(), first..len.min(first + TASK_COLUMNS))),
-                );
-            }
-            let counts = run.map(tiles, |(rows, columns)| {
-                let area = (rows.len() * columns.len()) as f64;
-                if rows == columns {
-                    run.advance(share * area / 2.0);
-                    pass.triangle(rows)
-                } else {
-                    run.advance(share * area);
-                    pass.tile(rows, columns)
-                }
-            })?;
-            found += counts.into_iter().sum::<Result<usize, _>>()?;
-        }
+    while unfinished.len() > 1 {
+        let lineup = &Lineup::new(pairs, &forest, &unfinished);
+        let (blocks, coarse) =
+            (pack(bound, &lineup.items, run)?, coarse_bound(pairs, lineup, run)?);
+        let pass = Pass { pairs, bound, lineup, blocks, coarse, light: Mutex::default(), run };
+        let (finished, mut light) = pass.advance(share)?;
         unfinished = lineup.items[finished..].to_vec();
-        let mut light = pass.light.into_inner().expect("no task panicked");
         light.append(&mut forest);
         forest = merge(pairs.len(), light, run)?;
-        if finished == len {
-            return Ok(forest);
-        }
     }
+    Ok(forest)
+}
+
+/// The bound on whole blocks, if it rules out a fair share of the pairs among a sample of them.
+fn coarse_bound<'a>(
+    pairs: &'a dyn Pairs,
+    lineup: &Lineup,
+    run: &Run,
+) -> Result<Option<Box<dyn Blocks + 'a>>, Cancelled> {
+    const SIDE: usize = 8;
+    let blocks = lineup.items.as_chunks::<BLOCK>().0;
+    if blocks.len() < 8 * SIDE {
+        return Ok(None);
+    }
+    let chosen: Vec<_> = spread(2 * SIDE, blocks.len(), 0).collect();
+    let items: Vec<_> = chosen.iter().flat_map(|&block| blocks[block]).collect();
+    let limit = |block: usize| {
+        lineup.limit(lineup.gap_between(lineup.items.len() / 2, block * BLOCK)).weight
+    };
+    let limits: Vec<_> = chosen.iter().flat_map(|&block| [limit(block); BLOCK]).collect();
+    let (row_limits, column_limits) = limits.split_at(SIDE * BLOCK);
+    let near = pairs.blocks(&items, run)?.near(0..SIDE, row_limits, SIDE..2 * SIDE, column_limits);
+    let near: u32 = near.into_iter().map(u32::count_ones).sum();
+    (f64::from(near) < 0.85 * (SIDE * SIDE) as f64)
+        .then(|| pairs.blocks(&lineup.items, run))
+        .transpose()
+}
+
+fn blocks_of(places: &Range<usize>) -> Range<usize> {
+    places.start / BLOCK..places.end.div_ceil(BLOCK)
 }
 
 /// The part of the pass that is made under one lineup.
@@ -81,12 +82,38 @@ struct Pass<'a, B: Bound> {
     bound: &'a B,
     lineup: &'a Lineup<'a>,
     blocks: Vec<B::Block>,
+    coarse: Option<Box<dyn Blocks + 'a>>,
     /// The edges found that may belong in the forest.
     light: Mutex<Vec<Edge>>,
     run: &'a Run,
 }
 
 impl<B: Bound> Pass<'_, B> {
+    /// Finishes panels until lining up anew would pay; each pair is `share` of the whole job.
+    /// Returns how many items are finished, and the light edges.
+    fn advance(self, share: f64) -> Result<(usize, Vec<Edge>), Cancelled> {
+        let (len, run) = (self.lineup.items.len(), self.run);
+        let (mut finished, mut found) = (0, 0);
+        while finished < len && found <= LIGHT_PER_LINEUP * self.pairs.len() {
+            let mut tiles = Vec::new();
+            while finished < len && tiles.len() < WAVE_TASKS * run.threads() {
+                let rows = finished..len.min(finished + PANEL);
+                finished = rows.end;
+                tiles.push((rows.clone(), rows.clone()));
+                for first in (finished..len).step_by(TASK_COLUMNS) {
+                    tiles.push((rows.clone(), first..len.min(first + TASK_COLUMNS)));
+                }
+            }
+            let counts = run.map(tiles, |(rows, columns)| {
+                let area = (rows.len() * columns.len()) as f64;
+                run.advance(share * if rows == columns { area / 2.0 } else { area });
+                if rows == columns { self.triangle(rows) } else { self.tile(rows, columns) }
+            })?;
+            found += counts.into_iter().sum::<Result<usize, _>>()?;
+        }
+        Ok((finished, self.light.into_inner().expect("no task panicked")))
+    }
+
     /// The pairs within a panel, a block of rows at a time.
     fn triangle(&self, panel: Range<usize>) -> Result<usize, Cancelled> {
         let strip = |first: usize| self.tile(first..panel.end.min(first + BLOCK), first..panel.end);
@@ -99,8 +126,21 @@ impl<B: Bound> Pass<'_, B> {
         let row_gaps = self.lineup.gaps_from(pivot, rows.clone());
         let column_gaps = self.lineup.gaps_from(pivot, columns.clone());
         let (row_limits, column_limits) = (self.limits(&row_gaps), self.limits(&column_gaps));
-        let survivors =
-            self.bound.sift(&self.side(&rows, &row_limits), &self.side(&columns, &column_limits));
+        let (row_blocks, column_blocks) = (blocks_of(&rows), blocks_of(&columns));
+        let near = match &self.coarse {
+            Some(coarse) => {
+                coarse.near(row_blocks.clone(), &row_limits, column_blocks.clone(), &column_limits)
+            }
+            None => vec![u32::MAX; column_blocks.len()],
+        };
+        if near.iter().all(|&rows| rows == 0) {
+            return Ok(0);
+        }
+        let survivors = self.bound.sift(
+            &Side { blocks: &self.blocks[row_blocks], limits: &row_limits },
+            &Side { blocks: &self.blocks[column_blocks], limits: &column_limits },
+            &near,
+        );
 
         let mut found = 0;
         for survivors in survivors.chunks(1 << 10) {
@@ -134,10 +174,6 @@ impl<B: Bound> Pass<'_, B> {
         let mut limits: Vec<_> = gaps.iter().map(|&gap| self.lineup.limit(gap).weight).collect();
         limits.resize(gaps.len().next_multiple_of(BLOCK), 0.0);
         limits
-    }
-
-    fn side<'a>(&'a self, places: &Range<usize>, limits: &'a [f64]) -> Side<'a, B::Block> {
-        Side { blocks: &self.blocks[places.start / BLOCK..places.end.div_ceil(BLOCK)], limits }
     }
 
     fn keep(&self, edges: &[Edge]) -> Result<(), Cancelled> {

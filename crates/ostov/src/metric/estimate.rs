@@ -1,9 +1,9 @@
-//! Estimates of the reduced distances from eight points to eight points or boxes.
+//! Estimates of reduced distances, mostly from eight points to eight points or boxes.
 
 use fearless_simd::{f64x8, prelude::*};
 
+use super::Norm;
 use crate::kernel::lanes::{LANES, Lanes};
-use crate::metric::Norm;
 
 /// For each of `points`, its distances to the `others`.
 #[inline(always)]
@@ -39,4 +39,22 @@ pub(crate) fn to_boxes<S: Simd>(
         }
     }
     distances
+}
+
+/// The distance between two points that are padded with zeros to whole lines.
+#[inline(always)]
+pub(crate) fn between<S: Simd>(
+    simd: S,
+    norm: impl Norm,
+    a: &[[f64; LANES]],
+    b: &[[f64; LANES]],
+) -> f64 {
+    let mut strands = f64x8::splat(simd, 0.0);
+    for (a, b) in a.iter().zip(b) {
+        strands = norm.estimate_lanes(
+            strands,
+            f64x8::load_array_ref(simd, a) - f64x8::load_array_ref(simd, b),
+        );
+    }
+    strands.to_array().into_iter().fold(0.0, |a, b| norm.join(a, b))
 }
