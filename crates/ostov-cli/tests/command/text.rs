@@ -98,6 +98,20 @@ fn a_first_row_that_could_be_either_needs_a_flag() {
 }
 
 #[test]
+fn a_first_row_is_neither_lost_to_the_header_nor_made_from_it() {
+    tree("ID-1,0,0\nID-2,3,4\n", "").prints(&edges("ID-1,ID-2,5.0"));
+    tree("id,0,1\nid_a,0,0\nid_b,3,4\n", "").prints(&edges("id_a,id_b,5.0"));
+    tree("SampleID,0,1\na,0,0\nb,3,4\n", "").prints(&edges("a,b,5.0"));
+    for table in [
+        "Boise ID,43.6,-116.2\nReno NV,39.5,-119.8\n".into(),
+        "country,2000,2005,2010\na,1.5,2,3\nb,2.5,1,1\n".into(),
+        format!("400,410\n{}", "0.5,0.25\n".repeat(10)),
+    ] {
+        tree(table, "").fails(1, "--header or --no-header");
+    }
+}
+
+#[test]
 fn what_would_be_misread_is_refused() {
     for (table, message) in [
         ("", "there is no data"),

@@ -39,6 +39,10 @@ pub fn number(cell: &str) -> Option<f64> {
     Some(value)
 }
 
+pub fn is_fraction(cell: &str) -> bool {
+    number(cell).is_some_and(|value| value.fract().abs() > 0.0)
+}
+
 /// Why `number` refused the cell.
 pub fn fault(cell: &str) -> String {
     let cell = cell.trim();

@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cell::{Content, Tally, content};
+use super::cell::{Content, Tally, content, is_fraction};
 use super::records::Record;
 use crate::console::{count, list};
+
+/// A pattern that holds for this many rows is no accident.
+pub const TELLING_ROWS: usize = 10;
 
 pub struct Header {
     /// A name for each column: empty where the file gives none.
@@ -93,9 +96,10 @@ impl Header {
     }
 }
 
-fn names_an_id(name: &str) -> bool {
-    const WHOLE: [&str; 12] = [
+fn is_id_word(name: &str) -> bool {
+    const WORDS: [&str; 13] = [
         "#",
+        "id",
         "index",
         "idx",
         "row",
@@ -108,10 +112,14 @@ fn names_an_id(name: &str) -> bool {
         "identifier",
         "unnamed: 0",
     ];
-    let lower = name.to_lowercase();
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+fn names_an_id(name: &str) -> bool {
     let camel_case = ["Id", "ID"].iter().filter_map(|suffix| name.strip_suffix(suffix));
-    WHOLE.contains(&lower.as_str())
-        || lower
+    is_id_word(name)
+        || name
+            .to_lowercase()
             .split(|letter: char| !letter.is_alphanumeric())
             .any(|word| matches!(word, "id" | "ids"))
         || camel_case.into_iter().any(|stem| stem.ends_with(char::is_lowercase))
@@ -158,12 +166,16 @@ fn is_header(first: &Record, below: &[&Record]) -> Result<bool> {
     let (words, numerals) = (any(Content::Word), any(Content::Numeral));
     let corner = first.cell(0).trim();
     let is_pandas_default = corner.is_empty() && first.cell(1) == "0" && below[0].cell(0) == "0";
-    if (words && !numerals) || names_an_id(corner) || is_pandas_default {
+    // `user_id` names a column, but `ID-1` above `ID-2` is an id, and so may `Boise ID` be.
+    let is_id_corner = names_an_id(corner) && !names_an_id(below[0].cell(0).trim());
+    let has_fractions = numeric.iter().any(|&column| is_fraction(first.cell(column)));
+    let names_ids = is_id_word(corner) || (is_id_corner && !has_fractions);
+    if (words && !numerals) || names_ids || is_pandas_default {
         return Ok(true);
     }
     let is_blank_corner = corner.is_empty() && holds(0) == Content::Word;
     ensure!(
-        !words && !is_blank_corner && !is_numbering(first, below, &numeric),
+        !words && !is_id_corner && !is_blank_corner && !is_numbering(first, below, &numeric),
         "line {} could be a header or a row of data; say which with --header or --no-header",
         first.line
     );
@@ -180,6 +192,12 @@ fn is_numbering(first: &Record, below: &[&Record], numeric: &[usize]) -> bool {
     };
     let is_square = below.len() + 1 == numeric.len();
     let has_fractions = below.iter().all(|row| integers(row).is_none());
-    let is_telling = numeric.len() >= 3 || (numeric.len() == 2 && has_fractions);
-    is_telling && !is_square && counts_up(first) && !counts_up(below[0])
+    // Above fractions any step is telling, as in 2000, 2005, 2010.
+    let rises = integers(first).is_some_and(|row| row.is_sorted_by(|a, b| a < b));
+    let steps_by_one = counts_up(first) && !counts_up(below[0]) && !is_square;
+    match numeric.len() {
+        1 => false,
+        2 => has_fractions && (steps_by_one || (rises && below.len() >= TELLING_ROWS)),
+        _ => steps_by_one || (has_fractions && rises),
+    }
 }
