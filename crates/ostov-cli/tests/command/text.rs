@@ -73,6 +73,34 @@ fn an_id_is_never_a_coordinate() {
 }
 
 #[test]
+fn a_column_that_counts_the_rows_is_not_a_coordinate_unnoticed() {
+    for first in [0, 1] {
+        let rows: String = (first..first + 10).map(|index| format!("{index},0.5\n")).collect();
+        tree(&rows, "").fails(1, "column 1 has no name and counts the rows");
+        tree(&rows, "--id 1").says("total weight 0.0");
+        tree(&rows, "--columns 1,2").says("total weight 9.0");
+        tree(format!("no,x\n{rows}"), "").says("add --id no").says("total weight 9.0");
+    }
+}
+
+#[test]
+fn a_coordinate_is_not_dropped_for_its_name() {
+    tree("row,col\n0,0\n3,4\n3,4.5\n", "").prints(&edges(NUMBERED));
+    for table in ["index,x\n1.33,0\n1.5,4\n", "# Sample points\n0 0\n3 4\n3 5\n"] {
+        tree(table, "").fails(1, "is named like an id, but its numbers could be coordinates");
+    }
+    tree("index,x\n1.33,0\n1.5,4\n", "--id index").prints(&edges("1.33,1.5,4.0"));
+    tree("id,x\n1.10,0\n1.1,4\n", "").prints(&edges("1.10,1.1,4.0"));
+    tree("# index x\n1 0\n2 4\n3 5\n", "").prints(&edges("2,3,1.0 1,2,4.0"));
+}
+
+#[test]
+fn a_category_is_not_an_id() {
+    tree("x,y,kind\n0,0,oak\n3,4,oak\n3,4.5,oak\n", "").prints(&edges(NUMBERED));
+    tree("x,file\n0,1.jpg\n4,2.jpg\n", "").prints(&edges("1.jpg,2.jpg,4.0"));
+}
+
+#[test]
 fn columns_are_chosen_by_name_or_position() {
     let table = "town,code,X,y,z\np,a,0,0,1\nq,b,3,4,\nr,c,3,4.5,7\n";
     tree(table, "--id code --columns x,y").prints(&edges(NAMED));
@@ -127,7 +155,9 @@ fn what_would_be_misread_is_refused() {
         ("x;y\n1;2,5\n3;4,5\n", "line 2, column y: \"2,5\" has a comma"),
         ("x,y\n1,$2\n3,$4\n", "\"$2\" is not a plain number"),
         ("x,y\n1,2 km\n3,4 km\n", "\"2 km\" is not a plain number"),
+        ("x,y\n1,39.5N\n3,38.1N\n", "\"39.5N\" is not a plain number"),
         ("Survey\nx,y\n1,2\n3,4\n", "title"),
+        ("2\na 1 2\nb 3 4\n", "line 2 has 3 cells but line 1 has 1"),
         ("x,y\nm,m\n1,2\n3,4\n", "line 2, column x"),
         ("id,x\na,1\nb,2\nTotal,3\n", "line 4 looks like a row of totals"),
         ("id,x\na,1\n# b,2\nc,3\n", "line 3 could be a comment or a row"),

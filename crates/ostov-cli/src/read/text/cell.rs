@@ -73,7 +73,11 @@ fn is_dressed_number(cell: &str) -> bool {
         |word: &str| word.len() <= 4 && !word.contains(|letter: char| letter.is_numeric());
     let amount = match cell.rsplit_once(char::is_whitespace) {
         Some((amount, unit)) if is_unit(unit) => amount,
-        _ => cell,
+        // `39.5N` and `5.2kg`, but not `12ab` or `1.jpg`, which are ids.
+        _ => Some(cell.trim_end_matches(char::is_alphabetic))
+            .filter(|amount| is_unit(&cell[amount.len()..]))
+            .filter(|amount| amount.trim_end_matches('.').contains('.'))
+            .unwrap_or(cell),
     };
     let is_dressing = |letter: char| letter.is_whitespace() || ",.'’\"=$€£¥₹%°()".contains(letter);
     let bare: String = amount.chars().filter(|&letter| !is_dressing(letter)).collect();

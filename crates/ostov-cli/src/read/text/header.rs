@@ -13,6 +13,8 @@ pub struct Header {
     /// A name for each column: empty where the file gives none.
     names: Vec<String>,
     pub present: bool,
+    /// The names come from a comment, which may be mere prose.
+    pub commented: bool,
     /// The line that set the number of columns.
     pub line: usize,
 }
@@ -37,12 +39,16 @@ impl Header {
         };
         if present {
             sample.remove(start);
-            return Ok(Self { names, present, line });
+            return Ok(Self { names, present, commented: false, line });
         }
         let commented = start.checked_sub(1).and_then(|above| commented_names(&sample[above]));
         Ok(match commented.filter(|found| stated.is_none() && found.len() == names.len()) {
-            Some(names) => Self { names, present: true, line: sample.remove(start - 1).line },
-            None => Self { names: vec![String::new(); names.len()], present, line },
+            Some(names) => {
+                Self { names, present: true, commented: true, line: sample.remove(start - 1).line }
+            }
+            None => {
+                Self { names: vec![String::new(); names.len()], present, commented: false, line }
+            }
         })
     }
 
@@ -89,10 +95,36 @@ impl Header {
     /// Whether the name says that the column identifies rows, as `id`, `SampleID` or `user_id` do.
     pub fn is_id(&self, column: usize) -> bool {
         match self.name(column) {
+            // A place in a grid.
+            Some(name) if name.eq_ignore_ascii_case("row") => {
+                !self.has("col") && !self.has("column")
+            }
             Some(name) => names_an_id(name),
             // The index that pandas and R write.
             None => self.present && column == 0,
         }
+    }
+
+    fn has(&self, wanted: &str) -> bool {
+        self.names.iter().any(|name| name.eq_ignore_ascii_case(wanted))
+    }
+
+    /// Separators may trail, but no cell may be missing or extra.
+    pub fn fits(&self, row: &Record) -> bool {
+        row.len() == self.width() || (row.len() > self.width() && row.width() <= self.width())
+    }
+
+    pub fn check_fit(&self, row: &Record) -> Result<()> {
+        ensure!(
+            self.fits(row),
+            "line {} has {} but line {} has {}; every line needs the same columns, \
+             so remove any title or footer, and quote cells that hold the delimiter",
+            row.line,
+            count(row.len(), "cell"),
+            self.line,
+            self.width(),
+        );
+        Ok(())
     }
 }
 

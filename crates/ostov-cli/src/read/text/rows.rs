@@ -6,7 +6,7 @@ use super::cell::{self, Content, Tally};
 use super::columns::Columns;
 use super::header::Header;
 use super::records::Record;
-use crate::console::{count, excerpt};
+use crate::console::excerpt;
 use crate::dataset::{Dataset, Ids, LineNumbers, Origin};
 
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
@@ -40,15 +40,7 @@ impl Rows {
         if row.hashed && self.is_comment(row)? {
             return Ok(());
         }
-        ensure!(
-            self.fits(row),
-            "line {} has {} but line {} has {}; every line needs the same columns, \
-             so remove any title or footer, and quote cells that hold the delimiter",
-            row.line,
-            count(row.len(), "cell"),
-            self.header.line,
-            self.header.width(),
-        );
+        self.header.check_fit(row)?;
         for &column in &self.columns.data {
             match cell::number(row.cell(column)) {
                 Some(value) => self.values.push(value),
@@ -103,16 +95,10 @@ impl Rows {
         })
     }
 
-    /// Separators may trail, but no cell may be missing or extra.
-    fn fits(&self, row: &Record) -> bool {
-        let width = self.header.width();
-        row.len() == width || (row.len() > width && row.width() <= width)
-    }
-
     /// Of lines that start with `#`, one that would make a good row is not dropped on a guess.
     fn is_comment(&self, row: &Record) -> Result<bool> {
         let is_number = |&column: &usize| cell::number(row.cell(column)).is_some();
-        let is_good_row = self.fits(row) && self.columns.data.iter().all(is_number);
+        let is_good_row = self.header.fits(row) && self.columns.data.iter().all(is_number);
         ensure!(
             !(is_good_row && row.is_remark()),
             "line {} could be a comment or a row; remove it, or put its first cell in quotes",
