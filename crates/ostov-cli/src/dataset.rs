@@ -89,6 +89,11 @@ impl LineNumbers {
         self.rows += 1;
     }
 
+    /// The line of the first row that does not follow on from the one before.
+    pub fn first_after_gap(&self) -> Option<usize> {
+        self.runs.get(1).map(|&(_, line)| line)
+    }
+
     fn of(&self, row: usize) -> usize {
         let run = self.runs.partition_point(|&(first, _)| first <= row) - 1;
         let (first, line) = self.runs[run];

@@ -54,7 +54,9 @@ impl fmt::Display for Input {
     }
 }
 
-fn peek(mut source: impl Read + 'static) -> io::Result<(Vec<u8>, Bytes)> {
+fn peek(source: impl Read + 'static) -> io::Result<(Vec<u8>, Bytes)> {
+    // A chain never goes back to a reader that has ended, so one Ctrl-D is enough at a terminal.
+    let mut source = source.chain(io::empty());
     let mut start = Vec::new();
     source.by_ref().take(8).read_to_end(&mut start)?;
     let whole = Cursor::new(start.clone()).chain(source);
@@ -69,5 +71,25 @@ impl<R: BufRead> Read for Gzip<R> {
         self.0.read(buffer).map_err(|error| {
             io::Error::other(format!("the gzip data is truncated or damaged ({error})"))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Gives a piece for each read. An empty one is Ctrl-D.
+    struct Terminal(std::array::IntoIter<&'static [u8], 3>);
+
+    impl Read for Terminal {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.0.next().unwrap_or_default().read(buffer)
+        }
+    }
+
+    #[test]
+    fn the_first_end_of_input_is_final() {
+        let (_, bytes) = peek(Terminal([&b"1\n"[..], b"", b"2\n"].into_iter())).unwrap();
+        assert_eq!(io::read_to_string(bytes).unwrap(), "1\n");
     }
 }

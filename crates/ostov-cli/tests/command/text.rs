@@ -41,6 +41,11 @@ fn rows_without_ids_are_numbered() {
 }
 
 #[test]
+fn a_skipped_row_that_shifts_the_row_numbers_is_noted() {
+    tree("x,y\n0,0\n,\n3,4\n3,4.5\n", "").prints(&edges(NUMBERED)).says("drift apart from line 4");
+}
+
+#[test]
 fn standard_input_and_gzip_are_read() {
     let (start, end) = CLEAN.split_at(15);
     for content in [CLEAN.into(), gzip(CLEAN), [gzip(start), gzip(end)].concat()] {

@@ -85,8 +85,14 @@ impl Rows {
             );
         }
         ensure!(!values.is_empty(), "there is no data, only comments");
+        let mut notes = columns.notes(&header, values.len() / columns.data.len());
+        if let (None, Some(line)) = (&self.ids, self.lines.first_after_gap()) {
+            notes.push(format!(
+                "Row numbers count items, not lines: the two drift apart from line {line}"
+            ));
+        }
         Ok(Dataset {
-            notes: columns.notes(&header, values.len() / columns.data.len()),
+            notes,
             values: Box::new(values),
             columns: columns.data.len(),
             ids: self.ids,
