@@ -46,7 +46,7 @@ fn span(settings: &Settings, dataset: &Dataset, cuts: &[Cut]) -> Result<Tree> {
 /// The greatest threshold, when every cut is one.
 fn longest_edge_needed(cuts: &[Cut]) -> Option<f64> {
     let limit = |cut: &Cut| match *cut {
-        Cut::Threshold(threshold) => threshold,
+        Cut::Threshold(threshold) => threshold.max(0.0),
         _ => f64::INFINITY,
     };
     cuts.iter().map(limit).reduce(f64::max).filter(|limit| limit.is_finite())

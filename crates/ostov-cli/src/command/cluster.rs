@@ -65,6 +65,8 @@ fn describe(clustering: &Clustering, ids: Option<&Ids>) -> String {
         if spacing.tied {
             line += " (tied: another split is as good)";
         }
+    } else if sizes.len() > 1 {
+        line += "; the spacing is above the threshold (add -k 1 to measure it)";
     }
     line
 }

@@ -66,6 +66,17 @@ fn thresholds_alone_stop_the_tree_early() {
 }
 
 #[test]
+fn an_unknown_spacing_comes_with_the_way_to_find_it() {
+    cluster("0\n1\n7\n", "-t 2").says("the spacing is above the threshold (add -k 1");
+    cluster("0\n1\n7\n", "-t 2 -k 1").says("-t 2: 2 clusters of size 2, 1; spacing 6.0");
+}
+
+#[test]
+fn a_negative_threshold_links_nothing() {
+    cluster("0\n0\n", "-t -1").prints("id,cluster\n0,0\n1,1\n");
+}
+
+#[test]
 fn metrics_reach_the_library() {
     for (flags, distance) in [
         ("", "5.0"),
