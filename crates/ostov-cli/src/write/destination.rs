@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use crate::read::Input;
 
@@ -20,7 +20,7 @@ pub enum Destination {
 }
 
 /// Output that is complete, but has not yet replaced the old file.
-pub struct Staged<'a>(Option<(NamedTempFile, &'a Path)>);
+pub struct Staged<'a>(Option<(AtomicWriteFile, &'a Path)>);
 
 impl Destination {
     /// Finds where `path` leads and that it can be written, leaving nothing behind.
@@ -33,7 +33,7 @@ impl Destination {
                 if target.exists() {
                     File::options().append(true).open(target)?;
                 }
-                temporary_beside(target)?;
+                AtomicWriteFile::open(target)?.discard()?;
             }
             Ok(destination)
         });
@@ -108,9 +108,7 @@ impl Destination {
 impl Staged<'_> {
     pub fn commit(self) -> Result<()> {
         if let Some((file, path)) = self.0 {
-            file.persist(path)
-                .map_err(|failed| failed.error)
-                .with_context(|| cannot_write(path))?;
+            file.commit().with_context(|| cannot_write(path))?;
         }
         Ok(())
     }
@@ -132,20 +130,11 @@ fn stage_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<Staged<'_>> {
-    let mut temporary = temporary_beside(path)?;
-    let file = temporary.as_file_mut();
-    if let Ok(old) = fs::metadata(path) {
-        file.set_permissions(old.permissions())?;
-    }
-    write(file)?;
+    let mut file = AtomicWriteFile::open(path)?;
+    write(&mut file)?;
+    // A full disk may show only now, and must do so before any file is replaced.
     file.sync_data()?;
-    Ok(Staged(Some((temporary, path))))
-}
-
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    // tempfile's own files are for their owner only; this one gets the usual permissions.
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().prefix(".ostov-").make_in(folder, |name| File::create_new(name))
+    Ok(Staged(Some((file, path))))
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -41,6 +41,24 @@ fn a_failed_run_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_run_killed_while_writing_leaves_the_old_file_and_nothing_else() {
+    use std::io::Read;
+
+    let folder = Folder::with(POINTS);
+    fs::write(folder.path("out.csv"), "old").unwrap();
+    // The summary follows the table and is too long for the pipe, so the run waits there.
+    let thresholds: Vec<_> = (0..10_000).map(|threshold| threshold.to_string()).collect();
+    let args = format!("cluster in.csv -q -o out.csv --summary - -t {}", thresholds.join(","));
+    let mut child = folder.command(&args).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(folder.read("out.csv"), "old");
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+#[test]
 fn bad_paths_are_refused_before_the_input_is_read() {
     let folder = Folder::with("");
     folder.run("tree in.csv -o absent/out.csv").fails(1, "cannot write absent/out.csv");
