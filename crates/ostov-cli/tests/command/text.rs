@@ -102,7 +102,7 @@ fn a_coordinate_is_not_dropped_for_its_name() {
 #[test]
 fn a_category_is_not_an_id() {
     tree("x,y,kind\n0,0,oak\n3,4,oak\n3,4.5,oak\n", "").prints(&edges(NUMBERED));
-    tree("x,file\n0,1.jpg\n4,2.jpg\n", "").prints(&edges("1.jpg,2.jpg,4.0"));
+    tree("x,file\n0,1.jpg\n4,2.0.jpg\n", "").prints(&edges("1.jpg,2.0.jpg,4.0"));
 }
 
 #[test]

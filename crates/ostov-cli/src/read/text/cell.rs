@@ -76,7 +76,7 @@ fn is_dressed_number(cell: &str) -> bool {
         // `39.5N` and `5.2kg`, but not `12ab` or `1.jpg`, which are ids.
         _ => Some(cell.trim_end_matches(char::is_alphabetic))
             .filter(|amount| is_unit(&cell[amount.len()..]))
-            .filter(|amount| amount.trim_end_matches('.').contains('.'))
+            .filter(|amount| amount.contains('.') && !amount.ends_with('.'))
             .unwrap_or(cell),
     };
     let is_dressing = |letter: char| letter.is_whitespace() || ",.'’\"=$€£¥₹%°()".contains(letter);
