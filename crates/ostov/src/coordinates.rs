@@ -15,14 +15,15 @@ const TASK_VALUES: usize = 1 << 14;
 
 /// Below this, a reduced distance may have lost digits to terms that underflowed.
 const LEAST_REDUCED: f64 = 1e-290;
-const GREATEST_REDUCED: f64 = 1e305;
+/// No distance, reduced or not, is greater.
+const GREATEST: f64 = 1e305;
 
 pub(crate) struct Coordinates<'a> {
     points: Points<'a>,
     /// One per row, or none if the points are used as they are.
     directions: Vec<Direction>,
     /// Whether distinct points might be closer than [`Self::least_distance`].
-    may_vanish: bool,
+    pub may_vanish: bool,
 }
 
 impl<'a> Coordinates<'a> {
@@ -42,7 +43,7 @@ impl<'a> Coordinates<'a> {
         let check = Check {
             points,
             projection,
-            spread: norm.greatest_difference(GREATEST_REDUCED, columns) / 2.0,
+            spread: norm.greatest_difference(norm.reduce(GREATEST).min(GREATEST), columns) / 2.0,
             // Two floats differ by more than 2⁻⁵⁴ of the larger.
             tiny: least_difference * 4.0 / f64::EPSILON,
         };
@@ -111,8 +112,7 @@ impl<'a> Coordinates<'a> {
     pub fn check_resolved(&self, sorted_edges: &[Edge], norm: impl Norm) -> Result<(), Error> {
         let least = Self::least_distance(norm);
         let (mut a, mut b) = (Vec::new(), Vec::new());
-        let light = sorted_edges.iter().take_while(|edge| self.may_vanish && edge.weight < least);
-        for edge in light.chain(sorted_edges.last().filter(|edge| edge.weight.is_infinite())) {
+        for edge in sorted_edges.iter().take_while(|edge| self.may_vanish && edge.weight < least) {
             let rows = edge.rows();
             for (row, values) in [(rows.0, &mut a), (rows.1, &mut b)] {
                 values.resize(self.columns(), 0.0);
@@ -158,7 +158,8 @@ fn check_rows<S: Simd>(
             directions
                 .push(projection.direction(values).map_err(|fault| Error::BadRow { row, fault })?);
         }
-        return Ok((directions, true));
+        // Only values of wildly different sizes give unit vectors tiny coordinates.
+        return Ok((directions, least < (largest * 1e-100).to_bits()));
     }
     let origin = |column| points.value(0, column);
     if !(0..points.columns()).all(|column| largest + origin(column).abs() <= spread) {

@@ -20,8 +20,8 @@ pub enum Error {
     #[error("row {row} {fault}")]
     BadRow { row: usize, fault: RowFault },
     #[error(
-        "rows {} and {} differ in column {column}, but their distance vanishes or overflows in \
-         float64; rescale or round the data", rows.0, rows.1
+        "rows {} and {} differ in column {column}, but their distance vanishes in float64; \
+         rescale or round the data", rows.0, rows.1
     )]
     OutOfRange { rows: (usize, usize), column: usize },
     #[error("the table is square and symmetric with a zero diagonal, like a distance matrix")]
@@ -38,7 +38,7 @@ pub enum Error {
 
     #[error("cannot make {clusters} clusters of {items} items; choose from 1 to {items}")]
     BadClusterCount { clusters: usize, items: usize },
-    #[error("the forest has {parts} separate parts, so there are at least {parts} clusters")]
+    #[error("the forest has {parts} separate parts, which no edge up to its max_distance joins")]
     Disconnected { parts: usize },
     #[error("cannot cut at {threshold}: the tree stops at a max_distance of {max_distance}")]
     AboveMaxDistance { threshold: f64, max_distance: f64 },
@@ -60,7 +60,9 @@ pub enum ValueFault {
     NotFinite,
     #[error("is too large: its distances would overflow float64; rescale the data")]
     TooLarge,
-    #[error("is all that float64 keeps of the integer there; subtract an offset")]
+    #[error(
+        "is the nearest float64 to the integer there; subtract an offset, or convert to floats"
+    )]
     InexactInteger,
 }
 

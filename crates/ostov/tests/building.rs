@@ -107,3 +107,39 @@ fn progress_rises_and_can_cancel() {
         assert!(reports.is_sorted() && reports.last() < Some(&1.0), "{algorithm}: {reports:?}");
     }
 }
+
+/// Each split of such data peels off little, so the k-d tree comes to split at medians.
+#[test]
+fn repeats_join_their_first_row_however_deep_the_splits() {
+    let (rows, kinds) = (3000, 100);
+    let values: Vec<_> =
+        (0..rows * kinds).map(|i| u8::from(i % kinds == i / kinds % kinds)).collect();
+    for algorithm in algorithms() {
+        let points = Points::new(&values, kinds).unwrap();
+        let tree =
+            Builder::new().algorithm(algorithm).spanning_tree(points, Metric::Euclidean).unwrap();
+        let repeats = &tree.edges()[..rows - kinds];
+        assert!(repeats.iter().all(|edge| edge.low == edge.high % kinds as u32), "{algorithm}");
+    }
+}
+
+#[test]
+fn extreme_minkowski_powers_are_refused_by_every_algorithm() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let values: Vec<f64> = (0..3 * 2000).map(|_| rng.random()).collect();
+    for algorithm in algorithms() {
+        let build = |p| {
+            let builder = Builder::new().algorithm(algorithm);
+            builder.spanning_tree(Points::new(&values, 3).unwrap(), Metric::Minkowski { p })
+        };
+        assert!(matches!(build(0.001), Err(Error::BadValue { fault: ValueFault::TooLarge, .. })));
+        assert!(matches!(build(230.5), Err(Error::OutOfRange { .. })), "{algorithm}");
+    }
+}
+
+#[test]
+fn an_offset_does_not_change_a_correlation() {
+    let values = [0.0, 1.0, 3.0, 7.0, 2.0].map(|value| [value, value + 1e12]);
+    let values: Vec<_> = (0..10).map(|i| values[i % 5][i / 5]).collect();
+    assert_eq!(weights(&values, 5, Metric::Correlation), Ok(vec![0.0]));
+}

@@ -68,5 +68,5 @@ fn bad_values_are_placed_by_row_and_column() {
     tree(npy("<f4", "False", "(2, 2)", &floats), "").fails(1, "row 1, column 0: NaN");
     let integers = [0, (1_i64 << 53) + 1].map(i64::to_le_bytes).concat();
     tree(npy("<i8", "False", "(2,)", &integers), "")
-        .fails(1, "row 1, column 0: 9007199254740992.0 is all that float64 keeps of the integer");
+        .fails(1, "row 1, column 0: 9007199254740992.0 is the nearest float64 to the integer");
 }

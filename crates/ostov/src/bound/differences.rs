@@ -8,7 +8,8 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::frame::Frame;
-use super::{BLOCK, Bound, Side, marked, push_marked, registers};
+use super::patch::{limits_of, retest_patches};
+use super::{BLOCK, Bound, Side, marked, padded, push_marked, registers};
 use crate::coordinates::Coordinates;
 use crate::kernel::dot::ROWS;
 use crate::kernel::lanes::largest_magnitude;
@@ -28,6 +29,7 @@ pub(crate) struct Differences<'a, N> {
 struct Line([f32; BLOCK]);
 
 pub(crate) struct Block {
+    items: [u32; BLOCK],
     lines: Vec<Line>,
     /// At least 3u of each item's length.
     errors: [f64; BLOCK],
@@ -82,15 +84,38 @@ impl<N: NarrowNorm> Bound for Differences<'_, N> {
     }
 
     fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, near: &[u32]) -> Vec<(u32, u32)> {
-        dispatch!(self.level, simd => sift(simd, self, rows, columns, near))
+        let mut survivors = dispatch!(self.level, simd => sift(simd, self, rows, columns, near));
+        let mut retested = retest_patches(&mut survivors, |patch| {
+            let item =
+                |side: &Side<Block>, place: usize| side.blocks[place / BLOCK].items[place % BLOCK];
+            let close = Self {
+                frame: self.frame.centred_on(item(rows, patch.middle_row()) as usize),
+                ..*self
+            };
+            let [rows, columns] =
+                [(rows, &patch.rows), (columns, &patch.columns)].map(|(side, places)| {
+                    let items: Vec<_> = places.clone().map(|place| item(side, place)).collect();
+                    let blocks: Vec<_> =
+                        items.chunks(BLOCK).map(|items| close.pack(items)).collect();
+                    (blocks, limits_of(side.limits, places))
+                });
+            let [rows, columns] = [&rows, &columns].map(|(blocks, limits)| Side { blocks, limits });
+            dispatch!(self.level, simd => sift(simd, &close, &rows, &columns, &patch.all_near()))
+        });
+        survivors.append(&mut retested);
+        survivors
     }
 }
 
 #[simd]
 fn pack<S: Simd, N: NarrowNorm>(_: S, bound: &Differences<N>, items: &[u32]) -> Block {
     let columns = bound.frame.columns();
-    let mut block = Block { lines: vec![Line([0.0; BLOCK]); columns], errors: [0.0; BLOCK] };
-    let points = bound.frame.place(items.iter().map(|&item| item as usize));
+    let mut block = Block {
+        items: padded(items),
+        lines: vec![Line([0.0; BLOCK]); columns],
+        errors: [0.0; BLOCK],
+    };
+    let points = bound.frame.place(block.items.iter().map(|&item| item as usize));
     // No point is longer than one with its largest coordinate in every column.
     let diagonal = bound.norm.distance(bound.norm.reduced(std::iter::repeat_n(1.0, columns)));
     for (point, place) in points.chunks(columns).zip(0..BLOCK) {

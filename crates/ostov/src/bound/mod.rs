@@ -6,6 +6,7 @@ mod balls;
 mod differences;
 mod dots;
 mod frame;
+mod patch;
 #[cfg(test)]
 mod tests;
 
@@ -79,6 +80,12 @@ pub(crate) trait Blocks: Sync {
         columns: Range<usize>,
         column_limits: &[f64],
     ) -> Vec<u32>;
+}
+
+/// A block's items. Unused places repeat the last.
+#[inline(always)]
+fn padded(items: &[u32]) -> [u32; BLOCK] {
+    std::array::from_fn(|place| items[place.min(items.len() - 1)])
 }
 
 /// The blocks whose bits are set, with their numbers.

@@ -2,6 +2,8 @@
 //!
 //! Points travel in *tables*: one column after another, and their rows as one more column.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
@@ -84,7 +86,7 @@ pub(super) fn divide<'a>(
             |(values, masks)| dispatch!(run.level, simd => mark_below(simd, values, pivot, masks)),
         )?
     } else {
-        mark_lower_half(values, &mut masks)
+        mark_lower_half(table, values, &mut masks)
     };
     let high_counts: Vec<_> =
         values.chunks(TASK_POINTS).zip(&low_counts).map(|(all, low)| all.len() - low).collect();
@@ -131,17 +133,33 @@ fn choose_split<S: Simd>(simd: S, table: &[f64], len: usize) -> Option<(usize, f
     None
 }
 
-/// Marks half of the values, and counts the marks of each task. Equal points may be parted; that
-/// only leaves the engine a tie to break.
-fn mark_lower_half(values: &[f64], masks: &mut [u8]) -> Vec<usize> {
-    let mut order: Vec<_> = values.iter().zip(0..).collect();
-    let (lower, ..) = order.select_nth_unstable_by(values.len() / 2, |a, b| a.0.total_cmp(b.0));
-    let mut counts = vec![0; values.len().div_ceil(TASK_POINTS)];
-    for &mut (_, point) in lower {
+/// Marks about half of the points, lowest `values` first, and counts the marks of each task.
+/// Hashes order equal values, so that equal points stay together.
+fn mark_lower_half(table: &[f64], values: &[f64], masks: &mut [u8]) -> Vec<usize> {
+    let len = values.len();
+    let mut hashes = vec![0; len];
+    hash_points(&table[..table.len() - len], &mut hashes);
+    let keys: Vec<_> = values.iter().zip(hashes).collect();
+    let order = |a: &(&f64, u64), b: &(&f64, u64)| a.0.total_cmp(b.0).then(a.1.cmp(&b.1));
+    let median = *keys.clone().select_nth_unstable_by(len / 2, order).1;
+    // The points at the median join the smaller side.
+    let count = |side| keys.iter().filter(|key| order(key, &median) == side).count();
+    let last_marked = if count(Less) < count(Greater) { Equal } else { Less };
+    let mut counts = vec![0; len.div_ceil(TASK_POINTS)];
+    for point in (0..len).filter(|&point| order(&keys[point], &median) <= last_marked) {
         masks[point / LANES] |= 1 << (point % LANES);
         counts[point / TASK_POINTS] += 1;
     }
     counts
+}
+
+#[inline(always)]
+fn hash_points(columns: &[f64], hashes: &mut [u64]) {
+    for column in columns.chunks(hashes.len()) {
+        for (hash, value) in hashes.iter_mut().zip(column) {
+            *hash = mix(*hash ^ value.to_bits());
+        }
+    }
 }
 
 /// The cell of points that are all equal.
@@ -165,11 +183,7 @@ fn collapse<'a, S: Simd>(
     const VACANT: u16 = u16::MAX;
     let (columns, rows) = table.split_at(table.len() - len);
     let mut hashes = [0u64; CELL_POINTS];
-    for column in columns.chunks(len) {
-        for (hash, value) in hashes.iter_mut().zip(column) {
-            *hash = mix(*hash ^ value.to_bits());
-        }
-    }
+    hash_points(columns, &mut hashes[..len]);
     let mut slots = [VACANT; 1 << SLOT_BITS];
     let mut repeated = [0u8; CELL_POINTS / LANES];
     let mut repeats = Vec::new();

@@ -27,7 +27,7 @@ impl Norm for Chebyshev {
     }
 
     fn costs(self) -> Costs {
-        Costs { exact: 0.18, estimate: 0.19, bound: 0.065 }
+        Costs { exact: 0.18, estimate: 0.19, bound: 0.065, has_head: false }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -17,6 +17,8 @@ pub(crate) enum Projection {
 pub(crate) struct Direction {
     /// A power of two that keeps the squares of any finite row in range.
     scale: f64,
+    /// Subtracted ahead of the mean, so that an offset costs no digits.
+    shift: f64,
     mean: f64,
     inverse_length: f64,
 }
@@ -35,13 +37,14 @@ impl Projection {
         }
         let exponent = f64::from_bits(largest & f64::INFINITY.to_bits());
         let scale = exponent.max(f64::MIN_POSITIVE).recip();
-        values.iter_mut().for_each(|value| *value *= scale);
+        let shift = if centred { values[0] * scale } else { 0.0 };
+        values.iter_mut().for_each(|value| *value = *value * scale - shift);
 
         let add = |a, b| a + b;
         let mean = if centred { fold_strands(values, add, add) / values.len() as f64 } else { 0.0 };
         let squares: f64 =
             fold_strands(values, |sum, value| sum + (value - mean) * (value - mean), add);
-        Ok(Direction { scale, mean, inverse_length: squares.sqrt().recip() })
+        Ok(Direction { scale, shift, mean, inverse_length: squares.sqrt().recip() })
     }
 }
 
@@ -49,7 +52,7 @@ impl Direction {
     #[inline(always)]
     pub fn apply(&self, values: &mut [f64]) {
         for value in values {
-            *value = (*value * self.scale - self.mean) * self.inverse_length;
+            *value = (*value * self.scale - self.shift - self.mean) * self.inverse_length;
         }
     }
 }

@@ -60,7 +60,7 @@ impl Norm for Squares {
     }
 
     fn costs(self) -> Costs {
-        Costs { exact: 0.18, estimate: 0.15, bound: 0.0085 }
+        Costs { exact: 0.18, estimate: 0.15, bound: 0.0085, has_head: true }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -22,7 +22,7 @@ impl Norm for Manhattan {
     }
 
     fn costs(self) -> Costs {
-        Costs { exact: 0.18, estimate: 0.19, bound: 0.05 }
+        Costs { exact: 0.18, estimate: 0.19, bound: 0.05, has_head: false }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

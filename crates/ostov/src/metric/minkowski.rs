@@ -59,7 +59,7 @@ impl Norm for Minkowski {
 
     fn costs(self) -> Costs {
         let (estimate, bound) = if self.p.fract() == 0.0 { (0.7, 0.3) } else { (4.0, 4.0) };
-        Costs { exact: 40.0, estimate, bound }
+        Costs { exact: 40.0, estimate, bound, has_head: false }
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {

@@ -15,7 +15,7 @@ pub(crate) use cosine::{Direction, Projection};
 pub(crate) use euclidean::Squares;
 pub(crate) use manhattan::Manhattan;
 pub(crate) use minkowski::Minkowski;
-pub(crate) use norm::{Costs, Key, NarrowNorm, Norm};
+pub(crate) use norm::{Costs, DOUBT, Key, NarrowNorm, Norm};
 
 use crate::Error;
 

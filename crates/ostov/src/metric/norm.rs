@@ -17,7 +17,7 @@ pub(crate) trait Norm: Copy + Send + Sync {
     /// [`Norm::fold`] in each lane, bit for bit.
     fn fold_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S>;
 
-    /// [`Norm::fold_lanes`], or something faster that is within one part in 2²⁴ of it.
+    /// [`Norm::fold_lanes`], or something faster that is within one part in 2²⁹ of it.
     #[inline(always)]
     fn estimate_lanes<S: Simd>(self, reduced: f64x8<S>, difference: f64x8<S>) -> f64x8<S> {
         self.fold_lanes(reduced, difference)
@@ -73,12 +73,18 @@ pub(crate) struct Costs {
     pub estimate: f64,
     /// Of [`Norm::bound`].
     pub bound: f64,
+    /// Whether that bound can test leading principal components alone.
+    pub has_head: bool,
 }
 
 /// A norm that can be folded in float32, with each term within 1000 roundings.
 pub(crate) trait NarrowNorm: Norm {
     fn fold_narrow<S: Simd>(self, reduced: S::f32s, difference: S::f32s) -> S::f32s;
 }
+
+/// Reduced distances, or estimates of them, that differ by more than this share belong to
+/// different distances, in the same order.
+pub(crate) const DOUBT: f64 = 1e-8;
 
 /// The leading 32 bits of a reduced distance: a compact stand-in that orders like it.
 ///
@@ -113,11 +119,5 @@ impl Key {
     #[inline(always)]
     pub fn ceiling(self) -> f64 {
         f64::from_bits(u64::from(self.0 + Self::SLACK + 1) << 32)
-    }
-
-    /// Reduced distances below this have keys that this one is clearly above.
-    #[inline(always)]
-    pub fn floor(self) -> f64 {
-        f64::from_bits(u64::from(self.0.saturating_sub(Self::SLACK)) << 32)
     }
 }

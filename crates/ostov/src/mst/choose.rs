@@ -61,13 +61,18 @@ impl Model {
     }
 
     fn kruskal(&self) -> f64 {
+        self.kruskal_on(self.columns)
+    }
+
+    /// Given how many columns its pass has to look at.
+    fn kruskal_on(&self, telling_columns: f64) -> f64 {
         let Costs { exact, bound, .. } = self.costs;
         let rounds = kruskal::rounds(self.rows as usize) as f64;
         let item = (300.0 + 1400.0 * rounds)
             + self.columns * (10.0 + 10.0 * exact + 300.0 * bound * rounds);
         3e4 + 700.0 * self.columns
             + self.rows * item
-            + self.pairs() * (0.17 + bound * self.columns) * self.tile_slowdown
+            + self.pairs() * (0.17 + bound * telling_columns) * self.tile_slowdown
     }
 
     /// Given how many nodes and leaves it looks at per point.
@@ -87,6 +92,12 @@ pub(super) fn choose<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Algorit
     let (all_pairs, cost) = match model.kruskal() {
         kruskal if kruskal < prim => (Algorithm::Kruskal, kruskal),
         _ => (Algorithm::Prim, prim),
+    };
+    // Data that suits a k-d tree has few dimensions that matter, which suits a head as well.
+    let cost = if model.costs.has_head {
+        cost.min(model.kruskal_on(model.columns.min(64.0)))
+    } else {
+        cost
     };
     let best_case = model.boruvka(NARROW_STEPS);
     let tree_wins = match model.is_narrow() {
@@ -120,7 +131,8 @@ fn tree_beats<N: Norm>(
     let mut wins = false;
     for &size in sizes.iter().rev() {
         let values = problem.coordinates.sample(size);
-        let coordinates = &Coordinates::checked(Points::new(&values, columns)?);
+        let coordinates = &mut Coordinates::checked(Points::new(&values, columns)?);
+        coordinates.may_vanish = problem.coordinates.may_vanish;
         let steps = boruvka::steps(&Problem { coordinates, ..*problem }, run)?;
         // The steps grow with the rows, but no faster; and about as they have from a tiny sample.
         let cost = |growth: f64| model.boruvka(steps * (model.rows / size as f64).powf(growth));

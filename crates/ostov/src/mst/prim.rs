@@ -6,13 +6,11 @@ use fearless_simd_macros::simd;
 use super::Problem;
 use crate::Edge;
 use crate::kernel::lanes::{LANES, Lanes, set_bits};
-use crate::metric::{Key, Norm};
+use crate::metric::{DOUBT, Key, Norm};
 use crate::run::{Cancelled, Run};
 
 /// A thread's share of a step must be this many coordinates to be worth waking it.
 const SHARD_VALUES: usize = 1 << 16;
-/// Reduced distances closer than this share might have the same root.
-const DOUBT: f64 = 1e-9;
 
 // A block of eight outside points is these lines, then one line per coordinate.
 /// The reduced distance to the tree.

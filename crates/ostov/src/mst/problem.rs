@@ -1,9 +1,11 @@
 //! Points and their distance, as the engines are given them.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
+use foldhash::fast::FixedState;
 
 use super::kruskal::Pairs;
 use crate::Edge;
@@ -12,7 +14,6 @@ use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, transpose};
 use crate::metric::Norm;
 use crate::run::{Cancelled, Run};
-use crate::sample::mix;
 
 const TASK_VALUES: usize = 1 << 15;
 
@@ -32,8 +33,7 @@ impl<N: Norm> Problem<'_, N> {
         let hashes = run.map((0..rows).step_by(task_rows), |first| {
             dispatch!(run.level, simd => hashes(simd, self.coordinates, first..rows.min(first + task_rows)))
         })?;
-        let mut firsts =
-            HashMap::with_capacity_and_hasher(rows, foldhash::fast::FixedState::default());
+        let mut firsts = HashMap::with_capacity_and_hasher(rows, FixedState::default());
         let (mut distinct, mut repeats) = (Vec::with_capacity(rows), Vec::new());
         for (hash, row) in hashes.into_iter().flatten().zip(0..) {
             match *firsts.entry(hash).or_insert(row) {
@@ -51,15 +51,13 @@ impl<N: Norm> Problem<'_, N> {
 #[simd]
 fn hashes<S: Simd>(_: S, coordinates: &Coordinates, rows: std::ops::Range<usize>) -> Vec<u64> {
     let mut point = vec![0.0; coordinates.columns()];
+    let mut bits = vec![0; point.len()];
     let mut hashes = Vec::with_capacity(rows.len());
     for row in rows {
         coordinates.load(row, &mut point);
         // Adding zero turns −0 into 0.
-        let terms = point
-            .iter()
-            .zip(0u64..)
-            .map(|(value, column)| mix(mix((value + 0.0).to_bits()) ^ column));
-        hashes.push(terms.fold(0, u64::wrapping_add));
+        bits.iter_mut().zip(&point).for_each(|(bits, value)| *bits = (value + 0.0).to_bits());
+        hashes.push(FixedState::default().hash_one(&bits));
     }
     hashes
 }

@@ -8,7 +8,7 @@ use crate::Metric;
 /// Makes the values for a number of rows and columns.
 pub type Shape = fn(&mut StdRng, usize, usize) -> Vec<f64>;
 
-pub const SHAPES: [(&str, Shape); 16] = [
+pub const SHAPES: [(&str, Shape); 17] = [
     ("noise", noise),
     ("blobs", |rng, n, d| around_centres(rng, n, d, 7, |_| 0.05)),
     ("repeats", |rng, n, d| around_centres(rng, n, d, n / 5 + 1, |_| 0.0)),
@@ -25,6 +25,7 @@ pub const SHAPES: [(&str, Shape); 16] = [
         map(noise(rng, n, d), |i, x| if i % d == 0 { 1e20 * (i / d % 3) as f64 } else { x })
     }),
     ("correlated", correlated),
+    ("sparse bits", |rng, n, d| map(noise(rng, n, d), |_, x| f64::from(x > 2.0))),
     ("one-hot", |_, n, d| map(vec![0.0; n * d], |i, _| f64::from(i % d == i / d % d))),
     ("curve", |_, n, d| map(vec![0.0; n * d], |i, _| ((i / d).pow(2) * (i % d + 1) + 1) as f64)),
 ];

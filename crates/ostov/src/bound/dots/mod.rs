@@ -5,7 +5,6 @@
 
 mod basis;
 mod head;
-mod patch;
 mod quantise;
 mod sketch;
 mod tile;
@@ -15,10 +14,10 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use self::patch::Patch;
 use self::sketch::Sketch;
 use self::tile::{Block, Limited};
 use super::frame::Frame;
+use super::patch::{limits_of, retest_patches};
 use super::{BLOCK, Bound, Side, Trial};
 use crate::coordinates::Coordinates;
 use crate::metric::{Norm, Squares};
@@ -109,27 +108,17 @@ fn sift<S: Simd>(
         (Limited::all(rows.blocks, &row_reaches), Limited::all(columns.blocks, &column_reaches));
     let mut survivors = tile::sift(simd, &rows, &columns, near);
 
-    let mut retested = Vec::new();
-    while let Some(patch) = Patch::take(&mut survivors) {
-        let frame =
-            dots.frame.centred_on(item(&rows, patch.rows.start.midpoint(patch.rows.end - 1)));
-        let close_rows = Closeup::new(simd, &frame, &rows, &row_reaches, patch.rows.clone());
-        let close_columns =
-            Closeup::new(simd, &frame, &columns, &column_reaches, patch.columns.clone());
-        let pairs = tile::sift(
+    let mut retested = retest_patches(&mut survivors, |patch| {
+        let frame = dots.frame.centred_on(item(&rows, patch.middle_row()));
+        let row_blocks = close_up(simd, &frame, &rows, &patch.rows);
+        let column_blocks = close_up(simd, &frame, &columns, &patch.columns);
+        tile::sift(
             simd,
-            &close_rows.limited(),
-            &close_columns.limited(),
-            &vec![u32::MAX; close_columns.blocks.len()],
+            &Limited::all(&row_blocks, &limits_of(&row_reaches, &patch.rows)),
+            &Limited::all(&column_blocks, &limits_of(&column_reaches, &patch.columns)),
+            &patch.all_near(),
         )
-        .into_iter();
-        let pairs = pairs.filter(|&(a, b)| {
-            (a as usize) < patch.rows.len() && (b as usize) < patch.columns.len()
-        });
-        retested.extend(
-            pairs.map(|(a, b)| (a + patch.rows.start as u32, b + patch.columns.start as u32)),
-        );
-    }
+    });
     if dots.head.is_some() {
         let mut kept = 0;
         for index in 0..survivors.len() {
@@ -154,37 +143,20 @@ fn item(blocks: &[Limited], place: usize) -> usize {
     blocks[place / BLOCK].block.items[place % BLOCK] as usize
 }
 
-/// One side of a patch, quantised anew around an origin inside its cluster.
-struct Closeup {
-    blocks: Vec<Block>,
-    reaches: Vec<f32>,
-}
-
-impl Closeup {
-    #[inline(always)]
-    fn new<S: Simd>(
-        simd: S,
-        frame: &Frame,
-        side: &[Limited],
-        reaches: &[f32],
-        places: Range<usize>,
-    ) -> Self {
-        let mut blocks = Vec::new();
-        for first in places.clone().step_by(BLOCK) {
-            let places = first..places.end.min(first + BLOCK);
-            let vectors = frame.place(places.clone().map(|place| item(side, place)));
-            let numbers: [u32; BLOCK] = std::array::from_fn(|number| number as u32);
-            blocks.push(
-                Sketch::of(simd, &vectors, places.len()).pack(simd, &numbers[..places.len()]),
-            );
-        }
-        let mut reaches = reaches[places].to_vec();
-        reaches.resize(blocks.len() * BLOCK, 0.0);
-        Self { blocks, reaches }
+/// The blocks of some places, quantised anew in another frame.
+#[simd]
+fn close_up<S: Simd>(
+    simd: S,
+    frame: &Frame,
+    side: &[Limited],
+    places: &Range<usize>,
+) -> Vec<Block> {
+    let numbers: [u32; BLOCK] = std::array::from_fn(|number| number as u32);
+    let mut blocks = Vec::new();
+    for first in places.clone().step_by(BLOCK) {
+        let places = first..places.end.min(first + BLOCK);
+        let vectors = frame.place(places.clone().map(|place| item(side, place)));
+        blocks.push(Sketch::of(simd, &vectors, places.len()).pack(simd, &numbers[..places.len()]));
     }
-
-    #[inline(always)]
-    fn limited(&self) -> Vec<Limited<'_>> {
-        Limited::all(&self.blocks, &self.reaches)
-    }
+    blocks
 }

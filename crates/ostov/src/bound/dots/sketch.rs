@@ -9,7 +9,7 @@ use fearless_simd::{dispatch, i32x8, prelude::*};
 
 use super::quantise::{Summary, quantise_rows};
 use super::tile::Block;
-use crate::bound::BLOCK;
+use crate::bound::{BLOCK, padded};
 use crate::kernel::dot::{self, Words};
 use crate::kernel::lanes::{LANES, transpose};
 use crate::kernel::memory;
@@ -61,8 +61,7 @@ impl Sketch {
 
     #[inline(always)]
     pub fn pack<S: Simd>(&self, simd: S, items: &[u32]) -> Block {
-        // Unused places repeat the last item.
-        let items: [u32; BLOCK] = std::array::from_fn(|place| items[place.min(items.len() - 1)]);
+        let items = padded(items);
         items.iter().for_each(|&item| memory::prefetch(self.row(item as usize)));
         let mut words = vec![Words([0; BLOCK]); self.width];
         for (items, first) in items.as_chunks::<LANES>().0.iter().zip((0..).step_by(LANES)) {

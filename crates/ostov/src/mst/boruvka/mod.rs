@@ -24,6 +24,7 @@ use self::lightest::{Lightest, Link};
 use self::neighbours::{List, Output};
 use super::Problem;
 use crate::Edge;
+use crate::coordinates::Coordinates;
 use crate::kdtree::KdTree;
 use crate::kernel::lanes::LANES;
 use crate::metric::{Key, Norm};
@@ -99,6 +100,10 @@ fn link<N: Norm>(
         dispatch!(run.level, simd => neighbours::find(simd, tree, norm, limit, region, output))
     })?;
     let mut steps = first_steps.into_iter().sum();
+    if let Some(link) = vanishing_link(tree, problem, lists.as_flattened()) {
+        *links.split_off_first_mut().expect("two points have room for an edge") = link;
+        return Ok(steps);
+    }
 
     let mut components = Components::singletons(tree, run);
     let numbers = contract(partners, |point, partner| (point, partner), links, run)?;
@@ -132,6 +137,15 @@ fn link<N: Norm>(
         run.advance(share / 3.0);
     }
     Ok(steps)
+}
+
+/// Two points closer than float64 resolves, which gets the input refused. Rounds must not run on
+/// such points: their keys and their edges need not agree on an order.
+fn vanishing_link<N: Norm>(tree: &KdTree, problem: &Problem<N>, lists: &[List]) -> Option<Link> {
+    let least = Coordinates::least_distance(problem.norm);
+    let lists = if problem.coordinates.may_vanish { lists } else { &[] };
+    let mut nearest = (0..).zip(lists).map(|(point, list)| (point, list[0]));
+    nearest.find(|&(a, b)| a != b && tree.edge(problem.norm, a, b).weight < least)
 }
 
 /// Regions small enough that every thread gets many, even where searches are slow.

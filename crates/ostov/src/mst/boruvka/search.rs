@@ -7,7 +7,7 @@ use super::components::MIXED;
 use super::{Region, Round};
 use crate::kdtree::{Visitor, Walker};
 use crate::kernel::lanes::{LANES, set_bits};
-use crate::metric::{Key, Norm, estimate};
+use crate::metric::{DOUBT, Key, Norm, estimate};
 
 /// Searches from each point whose radius is not clearly above its component's lightest edge, and
 /// raises that radius to the distance within which the point has no foreign neighbour. Returns
@@ -55,7 +55,8 @@ struct Search<'a, S: Simd, N> {
     leaf: usize,
     /// The lanes of the queries, as bits.
     queries: u64,
-    bound: Key,
+    /// About the reduced distance of the component's lightest edge so far.
+    bound: f64,
     /// For each query, the least distances to the foreign points and boxes that the walk ended at.
     cleared: [f64x8<S>; LANES],
     /// The least distances to further such boxes, from any query.
@@ -66,7 +67,10 @@ impl<'a, S: Simd, N: Norm> Search<'a, S, N> {
     #[inline(always)]
     fn new(simd: S, round: &'a Round<N>, component: u32, leaf: usize, queries: u64) -> Self {
         let far = f64x8::splat(simd, f64::INFINITY);
-        let bound = round.lightest.bound(component);
+        let bound = match round.lightest.link(component) {
+            Some((inside, outside)) => round.tree.reduced(round.norm, inside, outside),
+            None => round.lightest.bound(component).ceiling(),
+        };
         Self { round, component, leaf, queries, bound, cleared: [far; LANES], passed: far }
     }
 
@@ -104,7 +108,7 @@ impl<'a, S: Simd, N: Norm> Search<'a, S, N> {
 impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     #[inline(always)]
     fn reach(&self) -> f64 {
-        self.bound.ceiling()
+        self.bound * (1.0 + DOUBT)
     }
 
     #[inline(always)]
@@ -122,7 +126,7 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
         let (simd, Round { tree, norm, lightest, .. }) = (wanted.token(), self.round);
         let bounds = estimate::to_boxes(simd, *norm, tree.leaf(self.leaf), tree.boxes(node));
         let least = self.least(&bounds, wanted);
-        let mut near = least.simd_lt(self.bound.floor());
+        let mut near = least.simd_lt(self.bound * (1.0 - DOUBT));
         // A box about as far as the lightest edge is settled exactly, and then by its lowest row,
         // or data full of ties would have every pair visited.
         for child in set_bits((least.simd_lt(self.reach()) & !near).to_bitmask()) {
@@ -147,8 +151,8 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
             self.clear(&distances, foreign);
             let least = self.least(&distances, foreign);
             if least.simd_lt(self.reach()).any_true() {
-                self.bound = self.bound.min(Key::of(least.reduce_min()));
-                lightest.lower_bound(self.component, self.bound);
+                self.bound = self.bound.min(least.reduce_min());
+                lightest.lower_bound(self.component, Key::of(self.bound));
                 let mut pairs = 0;
                 for (lane, distances) in distances.iter().enumerate() {
                     let near = (distances.simd_lt(self.reach()) & foreign).to_bitmask();
