@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
-use fearless_simd::{f64x8, i64x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, i64x8, prelude::*};
 
 const MANTISSA_BITS: u32 = 52;
 const TWO_TO_64: f64 = (1u128 << 64) as f64;
@@ -23,15 +23,14 @@ pub fn estimate_narrow<S: Simd>(x: S::f32s, p: f64) -> S::f32s {
     if p.fract() == 0.0 {
         return whole_power(x, p as u32);
     }
-    let mut powers = x;
-    for lanes in powers.as_mut_slice().chunks_mut(8) {
-        let wide = f64x8::from_fn(x.token(), |lane| lanes[lane % lanes.len()].into());
-        lanes
-            .iter_mut()
-            .zip(estimate(wide, p).to_array())
-            .for_each(|(lane, power)| *lane = power as f32);
+    let mut values = [0.0; 16];
+    x.store_slice(&mut values[..S::f32s::LEN]);
+    for values in values.as_chunks_mut().0.iter_mut().take(S::f32s::LEN.div_ceil(8)) {
+        let (low, high) = f32x8::load_array_ref(x.token(), values).widen();
+        let (low, high) = estimate(low.combine(high), p).split();
+        low.narrow(high).store_array(values);
     }
-    powers
+    S::f32s::from_slice(x.token(), &values[..S::f32s::LEN])
 }
 
 #[inline(always)]
@@ -55,10 +54,10 @@ fn log2<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     let exponent = (bits - FRAC_1_SQRT_2.to_bits() as i64) >> MANTISSA_BITS;
     let m: f64x8<S> = (bits - (exponent << MANTISSA_BITS)).bitcast();
     let t = (m - 1.0) / (m + 1.0);
-    let mut series = f64x8::splat(x.simd, 0.0);
-    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = series.mul_add(t * t, 2.0 * LOG2_E / odd);
-    }
+    let series = polynomial(
+        t * t,
+        [1.0, 3.0, 5.0, 7.0, 9.0, 11.0, 13.0, 15.0].map(|odd| 2.0 * LOG2_E / odd),
+    );
     let log = series.mul_add(t, exponent.to_float::<f64x8<S>>());
     subnormal.select(log - 64.0, log)
 }
@@ -70,11 +69,18 @@ fn exp2<S: Simd>(y: f64x8<S>) -> f64x8<S> {
     let y = y.max(-1023.0).min(1024.0);
     let whole = y.round_ties_even();
     let rest = (y - whole) * LN_2;
-    let mut series = f64x8::splat(y.simd, 0.0);
-    for factorial in [40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
-        series = series.mul_add(rest, 1.0 / factorial);
-    }
+    let factorials = [1.0, 2.0, 6.0, 24.0, 120.0, 720.0, 5040.0, 40320.0];
+    let series = polynomial(rest, factorials.map(f64::recip)).mul_add(rest, 1.0);
     series * ((whole.to_int::<i64x8<S>>() + 1023) << MANTISSA_BITS).bitcast::<f64x8<S>>()
+}
+
+/// From the constant term up, by Estrin's scheme, whose steps do not wait for each other.
+#[inline(always)]
+fn polynomial<S: Simd>(x: f64x8<S>, [a, b, c, d, e, f, g, h]: [f64; 8]) -> f64x8<S> {
+    let square = x * x;
+    let low = x.mul_add(d, c).mul_add(square, x.mul_add(b, a));
+    let high = x.mul_add(h, g).mul_add(square, x.mul_add(f, e));
+    high.mul_add(square * square, low)
 }
 
 #[cfg(test)]

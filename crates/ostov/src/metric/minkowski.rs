@@ -58,7 +58,7 @@ impl Norm for Minkowski {
     }
 
     fn costs(self) -> Costs {
-        let (estimate, bound) = if self.p.fract() == 0.0 { (0.7, 0.3) } else { (4.0, 4.0) };
+        let (estimate, bound) = if self.p.fract() == 0.0 { (0.7, 0.3) } else { (6.0, 5.0) };
         Costs { exact: 40.0, estimate, bound, has_head: false }
     }
 

@@ -123,9 +123,9 @@ fn tree_beats<N: Norm>(
     let sizes: Vec<_> = std::iter::successors(Some(largest), |size| Some(size / 4))
         .take_while(|&size| size >= SMALLEST_SAMPLE)
         .collect();
-    // Few kinds of data take more steps than noise.
+    // With few columns, few kinds of data take more steps than noise.
     let noise = (1.8 * 0.5f64.powf(model.columns) + 100.0 / model.rows).recip();
-    if model.boruvka(noise) < rival {
+    if columns <= 10 && model.boruvka(noise) < rival {
         return Ok(true);
     }
     let mut wins = false;

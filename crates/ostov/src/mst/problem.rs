@@ -11,7 +11,7 @@ use super::kruskal::Pairs;
 use crate::Edge;
 use crate::bound::{Balls, Blocks};
 use crate::coordinates::Coordinates;
-use crate::kernel::lanes::{LANES, transpose};
+use crate::kernel::lanes::{LANES, Lanes, transpose};
 use crate::metric::Norm;
 use crate::run::{Cancelled, Run};
 
@@ -75,6 +75,10 @@ impl<N: Norm> Pairs for Problem<'_, N> {
         dispatch!(self.level, simd => weigh(simd, self, edges));
     }
 
+    fn weigh_all(&self, rows: &[u32], columns: &[u32]) -> Vec<f64> {
+        dispatch!(self.level, simd => weigh_all(simd, self, rows, columns))
+    }
+
     fn blocks(&self, items: &[u32], run: &Run) -> Result<Box<dyn Blocks + '_>, Cancelled> {
         Ok(Box::new(Balls::new(self.coordinates, self.norm, items, run)?))
     }
@@ -118,4 +122,43 @@ fn weigh<S: Simd, N: Norm>(simd: S, problem: &Problem<N>, edges: &mut [Edge]) {
             edge.weight = problem.norm.distance(reduced);
         }
     }
+}
+
+#[simd]
+fn weigh_all<S: Simd, N: Norm>(
+    simd: S,
+    problem: &Problem<N>,
+    rows: &[u32],
+    columns: &[u32],
+) -> Vec<f64> {
+    let width = problem.coordinates.columns();
+    let mut points = vec![0.0; LANES * width];
+    let mut lines = vec![Lanes::EMPTY; columns.len().div_ceil(LANES) * width];
+    for (place, &item) in columns.iter().enumerate() {
+        problem.coordinates.load(item as usize, &mut points[..width]);
+        for (line, &value) in lines[place / LANES * width..].iter_mut().zip(&points[..width]) {
+            line.0[place % LANES] = value;
+        }
+    }
+    let mut weights = vec![0.0; rows.len() * columns.len()];
+    for (rows, weights) in rows.chunks(LANES).zip(weights.chunks_mut(LANES * columns.len())) {
+        for (&item, point) in rows.iter().zip(points.chunks_mut(width)) {
+            problem.coordinates.load(item as usize, point);
+        }
+        let points: [_; LANES] = std::array::from_fn(|row| &points[row * width..][..width]);
+        for (lines, first) in lines.chunks_exact(width).zip((0..).step_by(LANES)) {
+            let mut reduced = [f64x8::splat(simd, 0.0); LANES];
+            for (column, line) in lines.iter().enumerate() {
+                for (reduced, point) in reduced.iter_mut().zip(points) {
+                    *reduced = problem.norm.fold_lanes(*reduced, line.load(simd) - point[column]);
+                }
+            }
+            for (reduced, weights) in reduced.iter().zip(weights.chunks_mut(columns.len())) {
+                for (weight, reduced) in weights[first..].iter_mut().zip(reduced.to_array()) {
+                    *weight = problem.norm.distance(reduced);
+                }
+            }
+        }
+    }
+    weights
 }

@@ -25,6 +25,9 @@ pub(crate) trait Pairs: Sync {
     /// Sets the weight of each edge.
     fn weigh(&self, edges: &mut [Edge]);
 
+    /// The distance of each of `rows` to each of `columns`, which is far cheaper per pair.
+    fn weigh_all(&self, rows: &[u32], columns: &[u32]) -> Vec<f64>;
+
     /// A bound on the blocks that these items make, in order.
     fn blocks(&self, items: &[u32], run: &Run) -> Result<Box<dyn Blocks + '_>, Cancelled>;
 }

@@ -18,6 +18,10 @@ use crate::sample::spread;
 /// The items of a panel, which stay in the second-level cache.
 const PANEL: usize = 16 * BLOCK;
 const TASK_COLUMNS: usize = 2 * PANEL;
+/// How many survivors are weighed together.
+const BATCH: usize = 1 << 13;
+/// A pair weighed on its own costs about as much as this many in a rectangle.
+const DENSE: usize = 6;
 /// Tasks per thread between two chances to line up anew.
 const WAVE_TASKS: usize = 24;
 /// Lining up costs about as much as this many survivors per item.
@@ -143,31 +147,53 @@ impl<B: Bound> Pass<'_, B> {
         );
 
         let mut found = 0;
-        for survivors in survivors.chunks(1 << 10) {
+        for survivors in survivors.chunks(BATCH) {
             self.run.check()?;
-            let (mut edges, limits): (Vec<Edge>, Vec<&Edge>) = survivors
+            let places = survivors
                 .iter()
-                .filter_map(|&(row, column)| {
-                    let (a, b) = (rows.start + row as usize, columns.start + column as usize);
-                    if a >= b || b >= columns.end {
-                        return None;
-                    }
-                    let gap = match b > pivot {
-                        true => row_gaps[row as usize].max(column_gaps[column as usize]),
-                        false => self.lineup.gap_between(a, b),
-                    };
-                    let edge = Edge::new(self.lineup.items[a], self.lineup.items[b], 0.0);
-                    let limit = self.lineup.limit(gap);
-                    (edge.rows() != limit.rows()).then_some((edge, limit))
+                .map(|&(a, b)| (rows.start + a as usize, columns.start + b as usize));
+            let limit = |(a, b): (usize, usize)| {
+                self.lineup.limit(match b > pivot {
+                    true => row_gaps[a - rows.start].max(column_gaps[b - columns.start]),
+                    false => self.lineup.gap_between(a, b),
                 })
-                .unzip();
-            self.pairs.weigh(&mut edges);
-            let mut limits = limits.iter();
-            edges.retain(|edge| limits.next().is_some_and(|limit| edge.rank() < limit.rank()));
-            found += edges.len();
-            self.keep(&edges)?;
+            };
+            let is_new = |&(a, b): &(usize, usize)| {
+                a < b && b < columns.end && self.edge(a, b).rows() != limit((a, b)).rows()
+            };
+            let places: Vec<_> = places.filter(is_new).collect();
+            let edges = self.weigh(&places).into_iter().zip(places);
+            let light = edges.filter(|(edge, places)| edge.rank() < limit(*places).rank());
+            let light: Vec<_> = light.map(|(edge, _)| edge).collect();
+            found += light.len();
+            self.keep(&light)?;
         }
         Ok(found)
+    }
+
+    /// The edge between two places, not yet weighed.
+    fn edge(&self, a: usize, b: usize) -> Edge {
+        Edge::new(self.lineup.items[a], self.lineup.items[b], 0.0)
+    }
+
+    fn weigh(&self, places: &[(usize, usize)]) -> Vec<Edge> {
+        let mut edges: Vec<_> = places.iter().map(|&(a, b)| self.edge(a, b)).collect();
+        let span = |side: fn(&(usize, usize)) -> usize| {
+            places.iter().map(side).min().unwrap_or(0)
+                ..places.iter().map(side).max().unwrap_or(0) + 1
+        };
+        let (rows, columns) = (span(|pair| pair.0), span(|pair| pair.1));
+        // Where no bound tells pairs apart, as among near-ties, they fill much of a rectangle.
+        if rows.len().max(BLOCK) * columns.len().max(BLOCK) > DENSE * places.len() {
+            self.pairs.weigh(&mut edges);
+            return edges;
+        }
+        let items = &self.lineup.items;
+        let weights = self.pairs.weigh_all(&items[rows.clone()], &items[columns.clone()]);
+        for (edge, (a, b)) in edges.iter_mut().zip(places) {
+            edge.weight = weights[(a - rows.start) * columns.len() + b - columns.start];
+        }
+        edges
     }
 
     fn limits(&self, gaps: &[u32]) -> Vec<f64> {
