@@ -70,7 +70,7 @@ impl Model {
         let rounds = kruskal::rounds(self.rows as usize) as f64;
         let item = (300.0 + 1400.0 * rounds)
             + self.columns * (10.0 + 10.0 * exact + 300.0 * bound * rounds);
-        3e4 + 700.0 * self.columns
+        3e4 + 2000.0 * self.columns
             + self.rows * item
             + self.pairs() * (0.17 + bound * telling_columns) * self.tile_slowdown
     }
