@@ -49,11 +49,12 @@ def race(workload: Workload, points: Array) -> tuple[dict[str, float], dict[str,
 
 
 def agree(ours: Array, theirs: Array) -> bool:
-    # Some peers compute in float32.
-    slack = 1e-3 * ours.max()
+    # Some peers compute squares in float32, so their error is even in the squares, and largest
+    # on the shortest edges.
+    slack = 1e-3 * ours.max() ** 2
     return (
         len(ours) == len(theirs)
-        and np.allclose(ours, np.sort(theirs), rtol=0, atol=slack)
+        and np.allclose(ours**2, np.sort(theirs) ** 2, rtol=0, atol=slack)
         and np.allclose(ours.sum(), theirs.sum(dtype=float), rtol=1e-4)
     )
 
