@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use ostov::{Clustering, Cut};
 
 use super::build;
-use crate::console::{count, excerpt};
-use crate::dataset::{Dataset, Ids};
+use crate::console::count;
+use crate::dataset::Dataset;
 use crate::settings::{Settings, as_flag};
-use crate::write::{Outputs, Summary};
+use crate::write::{Outputs, Summary, is_similarity};
 
 pub fn run(settings: &Settings, cuts: &[Cut], dataset: Dataset, outputs: &Outputs) -> Result<()> {
     let (tree, ids) = build::tree(settings, dataset, cuts)?;
@@ -18,24 +18,11 @@ pub fn run(settings: &Settings, cuts: &[Cut], dataset: Dataset, outputs: &Output
         .collect::<Result<Vec<_>>>()?;
 
     let summary = Summary { tree: &tree, clusterings: &clusterings, ids };
-    outputs.write(&summary, |table| {
-        table.text(ids.and_then(|ids| ids.name.as_deref()).unwrap_or("id"));
-        for &cut in cuts {
-            table.text(&label_column(cut, cuts.len()));
-        }
-        table.end_row()?;
-        for row in 0..tree.items() {
-            table.item(ids, row);
-            for clustering in &clusterings {
-                table.integer(clustering.labels()[row]);
-            }
-            table.end_row()?;
-        }
-        Ok(())
-    })?;
+    let names: Vec<_> = cuts.iter().map(|&cut| label_column(cut, cuts.len())).collect();
+    outputs.write_labels(&summary, &names)?;
 
     for (&cut, clustering) in cuts.iter().zip(&clusterings) {
-        settings.console.note(format_args!("{}: {}", as_flag(cut), describe(clustering, ids)));
+        settings.console.note(format_args!("{}: {}", as_flag(cut), describe(clustering, &summary)));
     }
     Ok(())
 }
@@ -48,7 +35,7 @@ fn label_column(cut: Cut, cuts: usize) -> String {
     }
 }
 
-fn describe(clustering: &Clustering, ids: Option<&Ids>) -> String {
+fn describe(clustering: &Clustering, summary: &Summary) -> String {
     const SIZES_LISTED: usize = 10;
     let sizes = clustering.sizes();
     let mut line = count(sizes.len(), "cluster");
@@ -58,15 +45,27 @@ fn describe(clustering: &Clustering, ids: Option<&Ids>) -> String {
     } else if let Some(largest) = sizes.iter().max() {
         line += &format!(", the largest of size {largest}");
     }
-    if let Some(spacing) = clustering.spacing() {
-        let name = |row: usize| ids.map_or_else(|| row.to_string(), |ids| excerpt(ids.get(row)));
-        let (low, high) = (name(spacing.pair.0), name(spacing.pair.1));
-        line += &format!("; spacing {:?}, between {low} and {high}", spacing.distance);
-        if spacing.tied {
-            line += " (tied: another split is as good)";
-        }
-    } else if sizes.len() > 1 {
-        line += "; the spacing is above the threshold (add -k 1 to measure it)";
+    if sizes.len() > 1 {
+        line += &format!("; {}", describe_spacing(clustering, summary));
     }
     line
+}
+
+fn describe_spacing(clustering: &Clustering, summary: &Summary) -> String {
+    let (measure, beyond) = if is_similarity(summary.tree) {
+        ("greatest similarity across clusters", "below")
+    } else {
+        ("spacing", "above")
+    };
+    match clustering.spacing() {
+        Some(spacing) => format!(
+            "{measure} {:?}, between {} and {}{}",
+            spacing.distance,
+            summary.name(spacing.pair.0),
+            summary.name(spacing.pair.1),
+            if spacing.tied { " (tied: another split is as good)" } else { "" },
+        ),
+        None if summary.tree.max_distance().is_none() => "no edge joins them".into(),
+        None => format!("the {measure} is {beyond} the threshold (add -k 1 to measure it)"),
+    }
 }

@@ -1,35 +1,42 @@
-//! `ostov tree`: a row for each edge.
+//! `ostov tree`: the edges, or their dendrogram.
 
 use anyhow::Result;
+use ostov::Tree;
 
 use super::build;
 use crate::console::count;
 use crate::dataset::Dataset;
 use crate::settings::Settings;
-use crate::write::{Outputs, Summary};
+use crate::write::{Outputs, Summary, is_similarity};
 
 pub fn run(settings: &Settings, dataset: Dataset, outputs: &Outputs) -> Result<()> {
     let (tree, ids) = build::tree(settings, dataset, &[])?;
-    let ids = ids.as_ref();
-
-    let summary = Summary { tree: &tree, clusterings: &[], ids };
-    outputs.write(&summary, |table| {
-        for name in ["source", "target", "distance"] {
-            table.text(name);
-        }
-        table.end_row()?;
-        for edge in tree.edges() {
-            table.item(ids, edge.low as usize);
-            table.item(ids, edge.high as usize);
-            table.float(edge.weight);
-            table.end_row()?;
-        }
-        Ok(())
-    })?;
-
-    if let Some(weight) = tree.weight() {
-        let edges = count(tree.edges().len(), "edge");
-        settings.console.note(format_args!("{edges} of total weight {weight:?}"));
-    }
+    outputs.write_tree(&Summary { tree: &tree, clusterings: &[], ids: ids.as_ref() })?;
+    settings.console.note(describe(&tree));
     Ok(())
+}
+
+fn describe(tree: &Tree) -> String {
+    let mut line = count(tree.edges().len(), "edge");
+    if let Some(total) = tree.weight() {
+        let weight = if is_similarity(tree) { "similarity" } else { "weight" };
+        line += &format!(" of total {weight} {total:?}");
+    }
+    if tree.parts() > 1 {
+        line += &format!("; a forest of {} parts", tree.parts());
+        match isolated_items(tree) {
+            0 => {}
+            isolated => line += &format!(", and {} on no edge", count(isolated, "item")),
+        }
+    }
+    line
+}
+
+/// A table of edges does not show these.
+fn isolated_items(tree: &Tree) -> usize {
+    let mut isolated = vec![true; tree.items()];
+    for row in tree.edges().iter().flat_map(|edge| [edge.low, edge.high]) {
+        isolated[row as usize] = false;
+    }
+    isolated.into_iter().filter(|&alone| alone).count()
 }

@@ -1,7 +1,7 @@
 //! Where output goes. A file is replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +9,9 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
 use crate::read::Input;
+
+/// What every format writes to. The buffer is part of the type so that small writes are inlined.
+pub type Sink<'a> = BufWriter<&'a mut (dyn Write + Send)>;
 
 pub enum Destination {
     Stdout,
@@ -91,13 +94,10 @@ impl Destination {
         }
     }
 
-    pub fn stage(
-        &self,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Staged<'_>> {
+    pub fn stage(&self, write: impl FnOnce(&mut Sink) -> io::Result<()>) -> Result<Staged<'_>> {
         let (path, staged) = match self {
-            Self::Stdout => (Path::new("-"), stream(Ok(io::stdout().lock()), write)),
-            Self::Stderr => (Path::new("/dev/stderr"), stream(Ok(io::stderr().lock()), write)),
+            Self::Stdout => (Path::new("-"), stream(Ok(io::stdout()), write)),
+            Self::Stderr => (Path::new("/dev/stderr"), stream(Ok(io::stderr()), write)),
             Self::Stream(path) => (&**path, stream(File::options().append(true).open(path), write)),
             Self::File(path) => (&**path, stage_file(path, write)),
         };
@@ -115,11 +115,10 @@ impl Staged<'_> {
 }
 
 fn stream(
-    out: io::Result<impl Write>,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    out: io::Result<impl Write + Send>,
+    write: impl FnOnce(&mut Sink) -> io::Result<()>,
 ) -> io::Result<Staged<'static>> {
-    let mut out = out?;
-    match write(&mut out).and_then(|()| out.flush()) {
+    match buffered(&mut out?, write) {
         // A reader such as `head` closes the pipe when it has enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error),
         _ => Ok(Staged(None)),
@@ -128,13 +127,22 @@ fn stream(
 
 fn stage_file(
     path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl FnOnce(&mut Sink) -> io::Result<()>,
 ) -> io::Result<Staged<'_>> {
     let mut file = AtomicWriteFile::open(path)?;
-    write(&mut file)?;
+    buffered(&mut file, write)?;
     // A full disk may show only now, and must do so before any file is replaced.
     file.sync_data()?;
     Ok(Staged(Some((file, path))))
+}
+
+fn buffered(
+    out: &mut (dyn Write + Send),
+    write: impl FnOnce(&mut Sink) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut sink = BufWriter::with_capacity(1 << 16, out);
+    write(&mut sink)?;
+    sink.flush()
 }
 
 fn cannot_write(path: &Path) -> String {

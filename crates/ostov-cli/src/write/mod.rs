@@ -1,8 +1,14 @@
 //! Results: a file per format, and the rules for putting them in place.
 
-mod delimited;
 mod destination;
+mod format;
+mod graphml;
+mod labels;
+mod newick;
+mod npy;
 mod summary;
+mod table;
+mod tree;
 
 use std::io;
 use std::path::Path;
@@ -11,40 +17,16 @@ use anyhow::{Result, bail};
 
 use crate::console::{count, say};
 use crate::settings::Settings;
-use delimited::Table;
-use destination::Destination;
+use destination::{Destination, Sink};
+pub use format::Format;
+use format::TableFormat;
 pub use summary::Summary;
-
-#[derive(Clone, Copy)]
-pub enum Format {
-    Csv,
-    Tsv,
-}
-
-impl Format {
-    /// The format that a path's extension asks for. With none, as in `/dev/stdout`, it is CSV.
-    pub fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().map(|text| text.to_string_lossy().to_lowercase());
-        match extension.as_deref() {
-            None | Some("csv") => Ok(Self::Csv),
-            Some("tsv") => Ok(Self::Tsv),
-            Some(other) => {
-                bail!("-o {}: ostov cannot write .{other} files; use .csv or .tsv", path.display())
-            }
-        }
-    }
-
-    fn delimiter(self) -> u8 {
-        match self {
-            Self::Csv => b',',
-            Self::Tsv => b'\t',
-        }
-    }
-}
+use table::Table;
+pub use tree::is_similarity;
 
 /// Where a run's results will go, known to be writable.
 pub struct Outputs {
-    table: Destination,
+    result: Destination,
     summary: Option<Destination>,
     format: Format,
     guard_formulas: bool,
@@ -52,40 +34,41 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn check(settings: &Settings) -> Result<Self> {
+        settings.format.check(&settings.task, false)?;
         let check = |path: &Path| Destination::check(path, &settings.input);
-        let table = check(&settings.output)?;
+        let result = check(&settings.output)?;
         let summary = settings.summary.as_deref().map(check).transpose()?;
-        if summary.as_ref().is_some_and(|summary| summary.overwrites(&table)) {
+        if summary.as_ref().is_some_and(|summary| summary.overwrites(&result)) {
             bail!("--summary would overwrite the result; give each a file of its own");
         }
         Ok(Self {
-            table,
+            result,
             summary,
             format: settings.format,
             guard_formulas: settings.guard_formulas,
         })
     }
 
-    /// Writes the table that `fill` makes, and the summary if it was asked for.
+    /// Writes the result, and the summary if it was asked for.
     /// No file is replaced until both are complete.
-    pub fn write(
+    fn write(
         &self,
         summary: &Summary,
-        fill: impl FnOnce(&mut Table) -> io::Result<()>,
+        result: impl FnOnce(&mut Sink) -> io::Result<()>,
     ) -> Result<()> {
-        let mut guarded = 0;
-        let mut staged = vec![self.table.stage(|out| {
-            let mut table = Table::new(out, self.format.delimiter(), self.guard_formulas);
-            fill(&mut table)?;
-            guarded = table.guarded();
-            table.flush()
-        })?];
+        let mut staged = vec![self.result.stage(result)?];
         if let Some(destination) = &self.summary {
             staged.push(destination.stage(|out| summary.write(out))?);
         }
-        for output in staged {
-            output.commit()?;
-        }
+        staged.into_iter().try_for_each(|output| output.commit())
+    }
+
+    fn write_table(&self, summary: &Summary, table: &Table, format: TableFormat) -> Result<()> {
+        let mut guarded = 0;
+        self.write(summary, |out| {
+            guarded = table.write(format, self.guard_formulas, out)?;
+            Ok(())
+        })?;
         if guarded > 0 {
             // The ids are no longer as they were written, so even --quiet says so.
             say(format_args!(

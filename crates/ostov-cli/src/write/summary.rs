@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use ostov::{Clustering, Tree};
 use serde_json::{Value, json};
 
+use crate::console::excerpt;
 use crate::dataset::Ids;
 
 pub struct Summary<'a> {
@@ -14,6 +15,11 @@ pub struct Summary<'a> {
 }
 
 impl Summary<'_> {
+    /// An item, as a message names it.
+    pub fn name(&self, row: usize) -> String {
+        self.ids.map_or_else(|| row.to_string(), |ids| excerpt(ids.get(row)))
+    }
+
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let cuts: Vec<_> = self.clusterings.iter().map(|cut| self.cut(cut)).collect();
         let summary = json!({

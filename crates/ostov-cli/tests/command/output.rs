@@ -1,5 +1,7 @@
 //! Files, links, pipes and spreadsheets.
 
+mod formats;
+
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
@@ -7,6 +9,8 @@ use crate::run::{Folder, Outcome, cluster};
 
 const POINTS: &str = "id,x\na,0\nb,1\n";
 const LABELS: &str = "id,cluster\na,0\nb,1\n";
+const EVERY_FORMAT: [&str; 7] =
+    ["o.csv", "o.tsv", "o.json", "o.parquet", "o.npy", "o.nwk", "o.graphml"];
 
 #[test]
 fn the_extension_picks_the_format() {
@@ -38,6 +42,33 @@ fn a_failed_run_leaves_the_old_file_and_nothing_else() {
     }
     assert_eq!(folder.read("out.csv"), "old");
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_write_that_fails_midway_leaves_the_old_file_in_every_format() {
+    let folder = Folder::with((0..20_000).map(|x| format!("p{x},{x}.5\n")).collect::<String>());
+    for name in EVERY_FORMAT {
+        fs::write(folder.path(name), "old").unwrap();
+        // With its signal ignored, a size limit makes writes fail as a full disk does.
+        let script = format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" tree in.csv -o {name}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_ostov")]).current_dir(folder.path(""));
+        Outcome::of(&mut shell).fails(1, &format!("{name}: File too large"));
+        assert_eq!(folder.read(name), "old");
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1 + EVERY_FORMAT.len());
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_in_every_format() {
+    let folder = Folder::with((0..20_000).map(|x| format!("p{x},{x}.5\n")).collect::<String>());
+    for name in EVERY_FORMAT {
+        symlink("/dev/stdout", folder.path(name)).unwrap();
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = folder.command(&format!("tree in.csv -q -o {name}"));
+        assert_eq!(Outcome::of(command.stdout(writer)).prints("").stderr, "");
+    }
 }
 
 #[test]
