@@ -1,21 +1,29 @@
-//! The way in: settings, and the steps from points to a tree.
+//! The way in: settings, and a method for each kind of input.
 
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 
-use crate::coordinates::Coordinates;
-use crate::metric::{Norm, NormJob, Projection};
-use crate::mst::{self, Model, Problem};
-use crate::run::{Progress, Run};
-use crate::{Algorithm, Error, Metric, Points, Tree};
+use crate::items::check_item_count;
+use crate::metric::Function;
+use crate::mst::{Job, Plan, sparse};
+use crate::run::Progress;
+use crate::{Algorithm, EdgeStream, Error, Graph, Items, Metric, Tree, Weighting};
 
-/// Builds the minimum spanning tree of `points` with the default settings of [`Builder`].
+/// Builds the minimum spanning tree of `items` with the default settings of [`Builder`].
 ///
 /// # Errors
 /// As for [`Builder::spanning_tree`].
-pub fn spanning_tree(points: Points, metric: Metric) -> Result<Tree, Error> {
-    Builder::new().spanning_tree(points, metric)
+pub fn spanning_tree<'a>(items: impl Into<Items<'a>>, metric: Metric) -> Result<Tree, Error> {
+    Builder::new().spanning_tree(items, metric)
+}
+
+/// Builds the minimum spanning forest of `graph` with the default settings of [`Builder`].
+///
+/// # Errors
+/// As for [`Builder::spanning_forest`].
+pub fn spanning_forest(graph: Graph) -> Result<Tree, Error> {
+    Builder::new().spanning_forest(graph)
 }
 
 /// Settings for building a tree.
@@ -41,7 +49,7 @@ pub fn spanning_tree(points: Points, metric: Metric) -> Result<Tree, Error> {
 pub struct Builder<'a> {
     algorithm: Algorithm,
     threads: usize,
-    max_distance: Option<f64>,
+    weighting: Weighting,
     progress: Option<Box<Progress<'a>>>,
     /// The instruction set, if not the processor's best.
     level: Option<Level>,
@@ -63,9 +71,16 @@ impl<'a> Builder<'a> {
         Self { threads, ..self }
     }
 
-    /// Stops early: only edges up to and including this distance are found.
+    /// Stops early: only edges up to and including this distance are found. For similarities,
+    /// it is the least score wanted.
     pub fn max_distance(self, max_distance: f64) -> Self {
-        Self { max_distance: Some(max_distance), ..self }
+        Self { weighting: Weighting { max_distance: Some(max_distance), ..self.weighting }, ..self }
+    }
+
+    /// Takes the numbers of a graph, a matrix or a function as similarities: higher is closer.
+    /// The tree keeps the scores themselves, highest first.
+    pub fn similarity(self, similarity: bool) -> Self {
+        Self { weighting: Weighting { similarity, ..self.weighting }, ..self }
     }
 
     /// Calls `progress` with the share of the work done, every 50 ms, on the calling thread.
@@ -79,55 +94,74 @@ impl<'a> Builder<'a> {
         Self { level: Some(level), ..self }
     }
 
-    /// Builds the exact minimum spanning tree of `points`.
+    /// Builds the exact minimum spanning tree of `items`.
     ///
     /// # Errors
-    /// If a value is not finite, a row has no distance under the metric, distances overflow or
-    /// vanish in float64, a setting is out of range, or the build is cancelled.
-    pub fn spanning_tree(self, points: Points, metric: Metric) -> Result<Tree, Error> {
-        if let Some(value) = self.max_distance.filter(|value| value.is_nan() || *value < 0.0) {
-            return Err(Error::BadParameter {
-                name: "max_distance",
-                value,
-                expected: "at least 0",
-            });
-        }
-        metric.define(Build { settings: self, points })
+    /// If the metric does not suit the items, a value is not finite, a row has no distance under
+    /// the metric, distances overflow or vanish in float64, a setting is out of range, or the build
+    /// is cancelled.
+    pub fn spanning_tree<'b>(
+        mut self,
+        items: impl Into<Items<'b>>,
+        metric: Metric,
+    ) -> Result<Tree, Error> {
+        self.weighting.shares = metric.is_share();
+        metric.build(&items.into(), self.job()?)
     }
-}
 
-struct Build<'a> {
-    settings: Builder<'a>,
-    points: Points<'a>,
-}
-
-impl NormJob for Build<'_> {
-    type Output = Tree;
-
-    fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<Tree, Error> {
-        let Self {
-            settings: Builder { algorithm, threads, max_distance, progress, level },
-            points,
-        } = self;
-        let level = level.unwrap_or_else(Level::new);
-        let build = |run: &Run| {
-            let coordinates = &Coordinates::new(points, projection, norm, run)?;
-            // Distances too small to trust must reach the check below, however early the stop.
-            let least = Coordinates::least_distance(norm);
-            let reach = max_distance.map_or(f64::INFINITY, |limit| limit.max(least));
-            let problem = Problem { coordinates, norm, max_distance: reach, level };
-            let mut edges = mst::solve(&problem, algorithm, run)?;
-            coordinates.check_resolved(&edges, norm)?;
-            if let Some(max_distance) = max_distance {
-                edges.truncate(edges.partition_point(|edge| edge.weight <= max_distance));
-                edges.shrink_to_fit();
+    /// Builds the tree of any `items` under a symmetric `distance`, which is given the earlier
+    /// item first. By default it is called once for each pair.
+    ///
+    /// ```
+    /// let words = ["a", "the", "of", "between"];
+    /// let by_length = |a: &&str, b: &&str| a.len().abs_diff(b.len()) as f64;
+    /// let tree = ostov::Builder::new().spanning_tree_by(&words, by_length)?;
+    ///
+    /// assert_eq!(tree.weight(), Some(6.0));
+    /// # Ok::<(), ostov::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::BadDistance`] as soon as a distance is NaN or infinite, and as for
+    /// [`Builder::spanning_tree`].
+    pub fn spanning_tree_by<T: Sync>(
+        self,
+        items: &[T],
+        distance: impl Fn(&T, &T) -> f64 + Sync,
+    ) -> Result<Tree, Error> {
+        check_item_count(items.len())?;
+        let fill = |row: usize, first: usize, out: &mut [f64]| {
+            for (out, other) in out.iter_mut().zip(&items[first..]) {
+                *out = distance(&items[row], other);
+                if !out.is_finite() {
+                    return;
+                }
             }
-            Ok(Tree { items: points.rows(), edges, max_distance })
         };
-        if Model::new(points.rows(), points.columns(), norm, level).is_brief(algorithm) {
-            return build(&Run::serial(level));
-        }
-        let mut progress = progress.unwrap_or_else(|| Box::new(|_| ControlFlow::Continue(())));
-        Run::threaded(level, threads, &mut progress, build)
+        Function::build(items.len(), &fill, self.job()?)
+    }
+
+    /// Builds the minimum spanning forest of `graph`.
+    ///
+    /// # Errors
+    /// If a weight is not finite, an item number or a setting is out of range, or the build is
+    /// cancelled.
+    pub fn spanning_forest(self, graph: Graph) -> Result<Tree, Error> {
+        sparse::build(graph, self.job()?)
+    }
+
+    /// Starts a forest whose edges arrive one by one. It reports no progress.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn stream(self) -> Result<EdgeStream, Error> {
+        Ok(EdgeStream::new(self.job()?.plan))
+    }
+
+    fn job(self) -> Result<Job<'a>, Error> {
+        let Self { algorithm, threads, weighting, progress, level } = self;
+        weighting.check()?;
+        let level = level.unwrap_or_else(Level::new);
+        Ok(Job { plan: Plan { algorithm, weighting, threads, level }, progress })
     }
 }

@@ -34,9 +34,7 @@ impl<'a> Coordinates<'a> {
         norm: impl Norm,
         run: &Run,
     ) -> Result<Self, Error> {
-        if let Some((row, column)) = points.first_inexact() {
-            return Err(bad_value(points, row, column, ValueFault::InexactInteger));
-        }
+        points.check_exact()?;
         let columns = points.columns();
         let least_difference =
             norm.greatest_difference(LEAST_REDUCED, 1).max(Self::least_distance(norm));
@@ -166,17 +164,13 @@ fn check_rows<S: Simd>(
         for (values, row) in rows {
             for (column, value) in values.iter().enumerate() {
                 if !value.is_finite() {
-                    return Err(bad_value(points, row, column, ValueFault::NotFinite));
+                    return Err(points.bad_value(row, column, ValueFault::NotFinite));
                 } else if projection.is_none() && (value - origin(column)).abs() > spread {
                     let row = if origin(column).abs() > value.abs() { 0 } else { row };
-                    return Err(bad_value(points, row, column, ValueFault::TooLarge));
+                    return Err(points.bad_value(row, column, ValueFault::TooLarge));
                 }
             }
         }
     }
     Ok((Vec::new(), least < tiny.to_bits()))
-}
-
-fn bad_value(points: Points, row: usize, column: usize, fault: ValueFault) -> Error {
-    Error::BadValue { row, column, value: points.value(row, column), fault }
 }

@@ -1,6 +1,6 @@
 //! Everything that can go wrong.
 
-use crate::{Algorithm, MAX_ITEMS, Metric};
+use crate::{Algorithm, MAX_ITEMS, Metric, Unit};
 
 /// Why a tree could not be built or cut. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -24,13 +24,43 @@ pub enum Error {
          rescale or round the data", rows.0, rows.1
     )]
     OutOfRange { rows: (usize, usize), column: usize },
+    #[error("column {column} {fault}")]
+    BadColumn { column: usize, fault: ColumnFault },
+    #[error("places need two columns, latitude and longitude, not {columns}")]
+    NotPlaces { columns: usize },
+    #[error("box has {sides} sides, but the points have {columns} columns")]
+    BoxSides { sides: usize, columns: usize },
+    #[error("the {metric} metric cannot measure {items}")]
+    WrongItems { metric: Metric, items: &'static str },
     #[error("the table is square and symmetric with a zero diagonal, like a distance matrix")]
     DistanceMatrix,
+
+    #[error("a distance matrix must be square, not {rows} by {columns}")]
+    NotSquare { rows: usize, columns: usize },
+    #[error("{values} values are not a condensed matrix, which has n (n - 1) / 2")]
+    NotCondensed { values: usize },
+    #[error(
+        "the matrix is not symmetric: items {} and {} are {:?} apart one way and {:?} the other",
+        rows.0, rows.1, values.0, values.1
+    )]
+    Asymmetric { rows: (usize, usize), values: (f64, f64) },
+    #[error("item {row} is {value:?} from itself, not 0; are the numbers similarities?")]
+    BadDiagonal { row: usize, value: f64 },
+    #[error("items {} and {}: {value:?} is not a finite number", rows.0, rows.1)]
+    BadDistance { rows: (usize, usize), value: f64 },
+    #[error("distance {index} is an integer that float64 would round; convert to floats")]
+    InexactDistance { index: usize },
+    #[error("edge {index} names item {item}, but items are numbered from 0 to {}", items - 1)]
+    BadItem { index: usize, item: i64, items: usize },
+    #[error("there are {} sources, {} targets and {} weights", .0[0], .0[1], .0[2])]
+    UnequalLengths([usize; 3]),
 
     #[error("unknown metric {0:?}; choose from {names}", names = Metric::NAMES.join(", "))]
     UnknownMetric(String),
     #[error("unknown algorithm {0:?}; choose from {names}", names = Algorithm::NAMES.join(", "))]
     UnknownAlgorithm(String),
+    #[error("unknown unit {0:?}; choose from {names}", names = Unit::NAMES.join(", "))]
+    UnknownUnit(String),
     #[error("{option} does not apply to the {metric} metric")]
     UnusedOption { option: &'static str, metric: Metric },
     #[error("{name} must be {expected}, not {value}")]
@@ -38,10 +68,16 @@ pub enum Error {
 
     #[error("cannot make {clusters} clusters of {items} items; choose from 1 to {items}")]
     BadClusterCount { clusters: usize, items: usize },
-    #[error("the forest has {parts} separate parts, which no edge up to its max_distance joins")]
+    #[error("the forest has {parts} separate parts, which none of its edges joins")]
     Disconnected { parts: usize },
     #[error("cannot cut at {threshold}: the tree stops at a max_distance of {max_distance}")]
     AboveMaxDistance { threshold: f64, max_distance: f64 },
+    #[error(
+        "hamming is a share from 0 to 1, so {0} would join everything; mismatches is the count"
+    )]
+    ShareThreshold(f64),
+    #[error("a dendrogram needs distances, and these weights are similarities")]
+    Similarities,
     #[error("edge {index} is out of range, out of order, or closes a cycle")]
     BadEdge { index: usize },
 
@@ -64,6 +100,14 @@ pub enum ValueFault {
         "is the nearest float64 to the integer there; subtract an offset, or convert to floats"
     )]
     InexactInteger,
+    #[error("is not a latitude, from -90 to 90 degrees")]
+    NotLatitude,
+    #[error("is not a longitude, from -360 to 360 degrees")]
+    NotLongitude,
+    #[error("is not a byte of packed bits, from 0 to 255")]
+    NotByte,
+    #[error("is not an allele number; a missing call is 0")]
+    NotAllele,
 }
 
 /// Why a row has no distance to the others.
@@ -75,4 +119,22 @@ pub enum RowFault {
     Zero,
     #[error("is constant, so it has no correlation")]
     Constant,
+    #[error("has length {length}, but the first has length {expected}")]
+    Length { length: usize, expected: usize },
+    #[error(
+        "has calls at only {called} of {sites} sites, fewer than min_called allows, so it could \
+         join unrelated items"
+    )]
+    FewCalls { called: usize, sites: usize },
+}
+
+/// Why a column cannot be scaled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum ColumnFault {
+    #[error("is constant, so it has no standard deviation")]
+    Constant,
+    #[error("is a linear function of the columns before it, so the covariance has no inverse")]
+    Dependent,
 }

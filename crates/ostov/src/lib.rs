@@ -15,6 +15,10 @@
 //! # Ok::<(), ostov::Error>(())
 //! ```
 //!
+//! Items are [`Points`], [`Strings`], a [`Condensed`] matrix, or anything at all with
+//! [`Builder::spanning_tree_by`]. Pairs that are already scored make a [`Graph`] or, if they do not
+//! fit in memory, an [`EdgeStream`].
+//!
 //! [`Builder`] sets the algorithm, the threads, an early stop and a progress callback. Neither the
 //! algorithm nor the threads change the result: edges are ordered by distance, then lower row,
 //! then higher row, which makes the tree unique.
@@ -26,28 +30,32 @@ mod coordinates;
 mod cut;
 mod edge;
 mod error;
+mod items;
 mod kdtree;
 mod kernel;
 mod linkage;
 mod metric;
 mod mst;
-mod points;
 mod run;
 mod sample;
 mod sets;
 mod sort;
+mod stream;
 #[cfg(test)]
 mod testing;
 mod tree;
+mod weighting;
 
-pub use builder::{Builder, spanning_tree};
+pub use builder::{Builder, spanning_forest, spanning_tree};
 pub use cut::{Clustering, Cut, Spacing};
 pub use edge::Edge;
-pub use error::{Error, RowFault, ValueFault};
-pub use metric::{Metric, MetricOptions};
+pub use error::{ColumnFault, Error, RowFault, ValueFault};
+pub use items::{Categories, Condensed, Element, Graph, ItemNumber, Items, Points, Strings, names};
+pub use metric::{Metric, MetricOptions, Rounding, Unit};
 pub use mst::Algorithm;
-pub use points::{Element, Points};
+pub use stream::EdgeStream;
 pub use tree::Tree;
+pub use weighting::Weighting;
 
 /// The most items that one tree holds.
 pub const MAX_ITEMS: usize = 1_000_000_000;

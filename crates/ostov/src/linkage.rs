@@ -10,8 +10,11 @@ impl Tree {
     /// distance, and the number of items in both.
     ///
     /// # Errors
-    /// [`Error::Disconnected`] for a forest.
+    /// [`Error::Disconnected`] for a forest, and [`Error::Similarities`].
     pub fn linkage(&self) -> Result<Vec<[f64; 4]>, Error> {
+        if self.weighting.similarity {
+            return Err(Error::Similarities);
+        }
         self.kept_edges(1)?;
         let mut sets = Sets::new(self.items);
         let mut cluster_of_root: Vec<u32> = (0..self.items as u32).collect();

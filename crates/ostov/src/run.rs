@@ -3,7 +3,7 @@
 //! Threads belong to a single call, so a process can fork between calls.
 
 use std::num::NonZero;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -57,7 +57,7 @@ impl Run {
         let pool = pool.map_err(|cause| Error::Threads(cause.to_string()))?;
         let run = &Self { threads, ..Self::serial(level) };
         let (sender, receiver) = mpsc::channel::<()>();
-        let mut result = Err(Error::Cancelled);
+        let (mut result, mut is_cancelled) = (Err(Error::Cancelled), false);
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
                 result = job(run);
@@ -65,13 +65,13 @@ impl Run {
             });
             while receiver.recv_timeout(REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
                 if progress((run.done.load(Relaxed) as f64 / WHOLE).min(1.0)).is_break() {
-                    run.cancelled.store(true, Relaxed);
+                    is_cancelled = true;
+                    run.stop();
                     break;
                 }
             }
         });
-        run.check()?;
-        result
+        if is_cancelled { Err(Error::Cancelled) } else { result }
     }
 
     pub fn threads(&self) -> usize {
@@ -81,6 +81,12 @@ impl Run {
     /// Records that another `share` of the whole job is done.
     pub fn advance(&self, share: f64) {
         self.done.fetch_add((share * WHOLE) as u64, Relaxed);
+    }
+
+    /// Ends the run from within, for a fault that the job will report.
+    pub fn stop(&self) -> Cancelled {
+        self.cancelled.store(true, Relaxed);
+        Cancelled
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {
@@ -125,6 +131,23 @@ impl Run {
         buffer
     }
 
+    pub fn sort(&self, values: &mut [u64]) {
+        if self.threads == 1 { values.sort_unstable() } else { values.par_sort_unstable() }
+    }
+
+    /// The `parts`, one after another.
+    pub fn concat<T: Copy + Default + Send + Sync>(
+        &self,
+        parts: Vec<Vec<T>>,
+    ) -> Result<Vec<T>, Cancelled> {
+        let lengths: Vec<_> = parts.iter().map(Vec::len).collect();
+        let mut whole = self.buffer(lengths.iter().sum(), |_| T::default());
+        self.for_each(pieces(&mut whole, lengths).zip(parts), |(out, part)| {
+            out.copy_from_slice(&part);
+        })?;
+        Ok(whole)
+    }
+
     /// Appends `value(index)` for each index below `count`.
     pub fn extend<T: Send>(
         &self,
@@ -139,6 +162,11 @@ impl Run {
             buffer.par_extend(indices.map(&value));
         }
     }
+}
+
+/// Consecutive ranges of up to `step` that cover `0..len`.
+pub(crate) fn ranges(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    (0..len).step_by(step).map(move |start| start..len.min(start + step))
 }
 
 /// Cuts `values` into consecutive pieces of the given lengths, to be filled in parallel.

@@ -22,6 +22,15 @@ impl Sets {
         item
     }
 
+    /// [`Sets::root`] for several threads: it shortens no path.
+    #[inline]
+    pub fn find(&self, mut item: usize) -> usize {
+        while let Ok(parent) = usize::try_from(self.links[item]) {
+            item = parent;
+        }
+        item
+    }
+
     pub fn size(&self, root: usize) -> usize {
         self.links[root].unsigned_abs() as usize
     }

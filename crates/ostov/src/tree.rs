@@ -1,19 +1,19 @@
 //! The result of every engine.
 
-use crate::points::check_item_count;
+use crate::items::check_item_count;
 use crate::sets::Sets;
-use crate::{Edge, Error};
+use crate::{Edge, Error, Weighting};
 
-/// A minimum spanning tree or, after an early stop, the forest of its lighter edges.
+/// A minimum spanning tree, or a forest if some items are not connected or building stopped early.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     pub(crate) items: usize,
     pub(crate) edges: Vec<Edge>,
-    pub(crate) max_distance: Option<f64>,
+    pub(crate) weighting: Weighting,
 }
 
 impl Tree {
-    /// Restores a tree from its [`items`](Self::items), [`edges`](Self::edges) and
+    /// Restores a tree of plain distances from its [`items`](Self::items), [`edges`](Self::edges) and
     /// [`max_distance`](Self::max_distance).
     ///
     /// # Errors
@@ -23,20 +23,32 @@ impl Tree {
         edges: Vec<Edge>,
         max_distance: Option<f64>,
     ) -> Result<Self, Error> {
+        Self::restore(items, edges, Weighting { max_distance, ..Weighting::default() })
+    }
+
+    /// Restores a tree of any [`weighting`](Self::weighting).
+    ///
+    /// # Errors
+    /// If the edges are not a sorted forest on that many items.
+    pub fn restore(items: usize, edges: Vec<Edge>, weighting: Weighting) -> Result<Self, Error> {
+        let distance = |edge: &Edge| weighting.distance(edge.weight);
+        // Under mutual reachability, ties go by a plain distance that the tree does not keep.
+        let order =
+            |edge: &Edge| (distance(edge), (weighting.min_samples <= 1).then_some(edge.rows()));
         check_item_count(items)?;
         let mut sets = Sets::new(items);
         for (index, edge) in edges.iter().enumerate() {
             let (low, high) = edge.rows();
             let valid = low < high
                 && high < items
-                && edge.weight <= max_distance.unwrap_or(f64::MAX)
-                && (index == 0 || edges[index - 1].rank() < edge.rank())
+                && (f64::MIN..=weighting.reach()).contains(&distance(edge))
+                && (index == 0 || order(&edges[index - 1]) <= order(edge))
                 && sets.join((low, high)).is_some();
             if !valid {
                 return Err(Error::BadEdge { index });
             }
         }
-        Ok(Self { items, edges, max_distance })
+        Ok(Self { items, edges, weighting })
     }
 
     /// The number of items.
@@ -44,7 +56,7 @@ impl Tree {
         self.items
     }
 
-    /// The edges, ordered by weight, then lower row, then higher row.
+    /// The edges, ordered by weight, then lower row, then higher row. Similarities fall.
     pub fn edges(&self) -> &[Edge] {
         &self.edges
     }
@@ -56,12 +68,17 @@ impl Tree {
 
     /// The distance at which building stopped, if it was told to.
     pub fn max_distance(&self) -> Option<f64> {
-        self.max_distance
+        self.weighting.max_distance
+    }
+
+    /// What the weights mean.
+    pub fn weighting(&self) -> Weighting {
+        self.weighting
     }
 
     /// The sum of the edge weights, unless an early stop left some of them unknown.
     pub fn weight(&self) -> Option<f64> {
-        let known = self.max_distance.is_none() || self.parts() == 1;
+        let known = self.max_distance().is_none() || self.parts() == 1;
         known.then(|| self.edges.iter().fold(0.0, |sum, edge| sum + edge.weight))
     }
 }

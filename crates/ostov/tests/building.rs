@@ -82,7 +82,7 @@ fn shapes_and_options_are_checked() {
     );
     let result = weights(&[1, 2], 1, Metric::Minkowski { p: 0.0 });
     assert!(matches!(result, Err(Error::BadParameter { name: "p", .. })));
-    let result = Metric::from_name("Cosine", &MetricOptions { p: Some(3.0) });
+    let result = Metric::from_name("Cosine", &MetricOptions { p: Some(3.0), ..Default::default() });
     assert_eq!(result, Err(Error::UnusedOption { option: "p", metric: Metric::Cosine }));
 }
 

@@ -3,16 +3,22 @@
 //! A bound only rules pairs out. Whatever it lets through is decided in float64.
 
 mod balls;
+mod counts;
 mod differences;
 mod dots;
+mod edits;
+mod exact;
 mod frame;
 mod patch;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use balls::Balls;
+pub(crate) use counts::Counts;
 pub(crate) use differences::Differences;
 pub(crate) use dots::Dots;
+pub(crate) use edits::Edits;
+pub(crate) use exact::Exact;
 
 use std::ops::Range;
 

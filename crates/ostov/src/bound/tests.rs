@@ -55,7 +55,7 @@ fn share(values: &[f64], metric: Metric, factor: f64, level: Level) -> f64 {
     let columns = values.len() / ITEMS;
     let distances = &naive::distances(values, columns, metric);
     let points = Points::new(values, columns).unwrap();
-    metric.define(Share { points, distances, factor, level }).unwrap()
+    metric.define(Share { points, distances, factor, level }).unwrap().unwrap()
 }
 
 fn share_with_head(values: &[f64], length: usize, factor: f64, level: Level) -> f64 {
@@ -148,8 +148,11 @@ fn blocks_are_near_at_the_distance_of_their_nearest_pair_and_not_well_below() {
             let values: Vec<_> = (0..ITEMS).flat_map(|row| [place(row), 1.0, -2.0]).collect();
             let nearest = naive::distances(&values, 3, metric)[BLOCK - 1][BLOCK];
             let points = Points::new(&values, 3).unwrap();
-            assert!(metric.define(Near { points, limit: nearest }).unwrap(), "{metric:?}");
-            assert!(!metric.define(Near { points, limit: nearest / 2.0 }).unwrap(), "{metric:?}");
+            assert!(metric.define(Near { points, limit: nearest }).unwrap().unwrap(), "{metric:?}");
+            assert!(
+                !metric.define(Near { points, limit: nearest / 2.0 }).unwrap().unwrap(),
+                "{metric:?}"
+            );
         }
     }
 }

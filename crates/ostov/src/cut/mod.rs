@@ -14,7 +14,7 @@ use crate::{Error, Tree};
 pub enum Cut {
     /// Exactly this many clusters, with the greatest possible spacing.
     Clusters(usize),
-    /// Items up to and including this distance apart share a cluster.
+    /// Items up to and including this distance apart, or at least this similar, share a cluster.
     Threshold(f64),
 }
 
@@ -60,11 +60,14 @@ impl Tree {
     }
 
     fn edges_up_to(&self, threshold: f64) -> Result<usize, Error> {
-        match self.max_distance {
-            Some(max_distance) if threshold > max_distance => {
+        let Self { edges, weighting, .. } = self;
+        weighting.check_threshold(threshold)?;
+        let limit = weighting.distance(threshold);
+        match weighting.max_distance {
+            Some(max_distance) if limit > weighting.distance(max_distance) => {
                 Err(Error::AboveMaxDistance { threshold, max_distance })
             }
-            _ => Ok(self.edges.partition_point(|edge| edge.weight <= threshold)),
+            _ => Ok(edges.partition_point(|edge| weighting.distance(edge.weight) <= limit)),
         }
     }
 }

@@ -120,7 +120,12 @@ impl KdTree {
     pub fn edge_bound(&self, norm: impl Norm, position: u32, slot: usize) -> Edge {
         let (node, lane) = (slot / LANES, slot % LANES);
         let sides = self.point(position).zip(self.boxes(node));
-        let gaps = sides.map(|(x, [low, high])| x - x.max(low.0[lane]).min(high.0[lane]));
+        let gaps = sides.enumerate().map(|(column, (x, [low, high]))| {
+            let (low, high) = (low.0[lane], high.0[lane]);
+            let round =
+                norm.side(column).map_or(f64::INFINITY, |side| side - (high - x).max(x - low));
+            (x - x.max(low).min(high)).abs().min(round)
+        });
         let weight = norm.distance(norm.reduced(gaps));
         Edge::new(self.row(position), self.nodes[node].lowest_rows[lane], weight)
     }

@@ -123,9 +123,12 @@ impl<'a, N: Norm> Walker<'a, N> {
     #[inline(always)]
     fn gaps<S: Simd>(&self, simd: S, node: usize) -> f64x8<S> {
         let mut gaps = f64x8::splat(simd, 0.0);
-        for ([low, high], &(least, greatest)) in self.tree.boxes(node).iter().zip(&self.spans) {
-            let gap = (low.load(simd) - greatest).max(f64x8::splat(simd, least) - high.load(simd));
-            gaps = self.norm.estimate_lanes(gaps, gap.max(0.0));
+        let sides = self.tree.boxes(node).iter().zip(&self.spans);
+        for (column, ([low, high], &(least, greatest))) in sides.enumerate() {
+            let (low, high, least) = (low.load(simd), high.load(simd), f64x8::splat(simd, least));
+            let gap = (low - greatest).max(least - high).max(0.0);
+            let farthest = (high - least).max(-low + greatest);
+            gaps = self.norm.estimate_lanes(gaps, self.norm.wrap_gaps(column, gap, farthest));
         }
         gaps
     }

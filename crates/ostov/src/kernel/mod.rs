@@ -1,6 +1,7 @@
 //! SIMD building blocks, and all the `unsafe` code.
 
 pub mod dot;
+pub mod edits;
 pub mod lanes;
 pub mod matrix;
 pub mod memory;

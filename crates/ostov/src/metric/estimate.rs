@@ -14,10 +14,10 @@ pub(crate) fn to_points<S: Simd>(
     others: &[Lanes],
 ) -> [f64x8<S>; LANES] {
     let mut distances = [f64x8::splat(simd, 0.0); LANES];
-    for (points, others) in points.iter().zip(others) {
+    for (column, (points, others)) in points.iter().zip(others).enumerate() {
         let others = others.load(simd);
         for (distances, &value) in distances.iter_mut().zip(&points.0) {
-            *distances = norm.estimate_lanes(*distances, others - value);
+            *distances = norm.estimate_lanes(*distances, norm.wrap_lanes(column, others - value));
         }
     }
     distances
@@ -32,10 +32,12 @@ pub(crate) fn to_boxes<S: Simd>(
     boxes: &[[Lanes; 2]],
 ) -> [f64x8<S>; LANES] {
     let mut distances = [f64x8::splat(simd, 0.0); LANES];
-    for (points, [low, high]) in points.iter().zip(boxes) {
+    for (column, (points, [low, high])) in points.iter().zip(boxes).enumerate() {
         let (low, high) = (low.load(simd), high.load(simd));
         for (distances, &value) in distances.iter_mut().zip(&points.0) {
-            *distances = norm.estimate_lanes(*distances, high.min(low.max(value)) - value);
+            let (least, greatest) =
+                (high.min(low.max(value)) - value, (high - value).max(-low + value));
+            *distances = norm.estimate_lanes(*distances, norm.wrap_gaps(column, least, greatest));
         }
     }
     distances

@@ -1,5 +1,7 @@
 //! Distances made of the sum of squared differences.
 
+use std::f64::consts::FRAC_PI_2;
+
 use fearless_simd::{f64x8, prelude::*};
 
 use super::{Costs, Norm};
@@ -14,6 +16,10 @@ pub(crate) enum Squares {
     Whole,
     /// Between unit vectors, this is one minus their cosine.
     Half,
+    /// Between unit vectors, the great-circle distance on a sphere.
+    Arc {
+        diameter: f64,
+    },
 }
 
 impl Norm for Squares {
@@ -38,6 +44,7 @@ impl Norm for Squares {
             Self::Root => reduced.sqrt(),
             Self::Whole => reduced,
             Self::Half => reduced / 2.0,
+            Self::Arc { diameter } => diameter * (reduced.sqrt() / 2.0).min(1.0).asin(),
         }
     }
 
@@ -47,6 +54,10 @@ impl Norm for Squares {
             Self::Root => distance * distance,
             Self::Whole => distance,
             Self::Half => distance * 2.0,
+            Self::Arc { diameter } => match distance / diameter {
+                half_angle @ ..FRAC_PI_2 => (2.0 * half_angle.sin()).powi(2),
+                _ => f64::INFINITY,
+            },
         }
     }
 

@@ -1,25 +1,45 @@
-//! The distances, by name and by definition.
+//! The distances: a file for each, and here their list.
 
+mod bits;
+mod bray_curtis;
+mod build;
+mod canberra;
 mod chebyshev;
 mod cosine;
 pub(crate) mod estimate;
 mod euclidean;
+pub(crate) mod formula;
+mod function;
+mod genomes;
+mod haversine;
+mod levenshtein;
 mod manhattan;
 mod minkowski;
+mod mismatches;
+mod named;
 mod norm;
+mod periodic;
+pub(crate) mod planes;
+mod precomputed;
+pub(crate) mod tally;
+mod tolerance;
+mod whitened;
 
-use std::fmt;
-
-pub(crate) use chebyshev::Chebyshev;
+#[cfg(test)]
+pub(crate) use build::NormJob;
 pub(crate) use cosine::{Direction, Projection};
 pub(crate) use euclidean::Squares;
-pub(crate) use manhattan::Manhattan;
-pub(crate) use minkowski::Minkowski;
+pub(crate) use function::Function;
+pub use haversine::Unit;
+pub use named::MetricOptions;
 pub(crate) use norm::{Costs, DOUBT, Key, NarrowNorm, Norm};
+pub use precomputed::Rounding;
 
-use crate::Error;
+use crate::{Error, Weighting};
 
-/// A distance between vectors. The names and meanings are SciPy's.
+/// A distance between items. SciPy's names keep SciPy's meanings.
+///
+/// Each measures [`Points`](crate::Points) unless it says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Metric {
@@ -41,77 +61,69 @@ pub enum Metric {
     Cosine,
     /// One minus Pearson's correlation of the vectors.
     Correlation,
+    /// The sum of |x − y| / (|x| + |y|).
+    Canberra,
+    /// The sum of |x − y| over the sum of |x + y|.
+    BrayCurtis,
+    /// Euclidean, after each column is divided by its standard deviation.
+    StandardEuclidean,
+    /// Euclidean, after the covariance of the columns is taken out.
+    Mahalanobis,
+    /// The great-circle distance between latitudes and longitudes, in degrees.
+    Haversine {
+        /// Of the distances.
+        unit: Unit,
+    },
+    /// How many coordinates differ. It also measures [`Strings`](crate::Strings) of one length.
+    Mismatches {
+        /// A coordinate counts when it differs by more than this.
+        tolerance: f64,
+        /// Each value is a byte of eight bits.
+        packed: bool,
+    },
+    /// [`Metric::Mismatches`] as a share of all coordinates.
+    Hamming {
+        /// A coordinate counts when it differs by more than this.
+        tolerance: f64,
+        /// Each value is a byte of eight bits.
+        packed: bool,
+    },
+    /// The bits set in just one of two rows, over those set in either. All but 0 counts as set.
+    Jaccard {
+        /// Each value is a byte of eight bits.
+        packed: bool,
+    },
+    /// The bits set in just one of two rows, over the sum of those set in each.
+    Dice {
+        /// Each value is a byte of eight bits.
+        packed: bool,
+    },
+    /// How many loci are called in both profiles and differ. Allele 0 is a missing call.
+    Alleles {
+        /// The least share of loci that each profile must have called.
+        min_called: f64,
+    },
+    /// How many sites of aligned [`Strings`](crate::Strings) are A, C, G or T in both, and differ.
+    Snps {
+        /// The least share of sites at which each sequence must have one of those.
+        min_called: f64,
+    },
+    /// The fewest characters to insert, delete or replace between [`Strings`](crate::Strings).
+    Levenshtein,
+    /// The items are a square or [`Condensed`](crate::Condensed) matrix of their distances.
+    Precomputed,
 }
-
-/// The options that go with a metric's name.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct MetricOptions {
-    /// The power of `minkowski`; 2 if absent.
-    pub p: Option<f64>,
-}
-
-const NAMED: [(&str, Metric); 8] = [
-    ("euclidean", Metric::Euclidean),
-    ("sqeuclidean", Metric::SquaredEuclidean),
-    ("manhattan", Metric::Manhattan),
-    ("cityblock", Metric::Manhattan),
-    ("chebyshev", Metric::Chebyshev),
-    ("minkowski", Metric::Minkowski { p: 2.0 }),
-    ("cosine", Metric::Cosine),
-    ("correlation", Metric::Correlation),
-];
 
 impl Metric {
-    /// Every name that [`Metric::from_name`] accepts.
-    pub const NAMES: &[&str] = &{
-        let mut names = [""; NAMED.len()];
-        let mut index = 0;
-        while index < names.len() {
-            names[index] = NAMED[index].0;
-            index += 1;
-        }
-        names
-    };
-
-    /// Looks a metric up by name, in any letter case.
+    /// Refuses a threshold that is a mistake under this metric, before a tree is built.
     ///
     /// # Errors
-    /// If the name is unknown, or an option is out of range or belongs to another metric.
-    pub fn from_name(name: &str, options: &MetricOptions) -> Result<Self, Error> {
-        let named = NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let &(_, metric) = named.ok_or_else(|| Error::UnknownMetric(name.to_owned()))?;
-        match (metric, options.p) {
-            (_, None) => Ok(metric),
-            (Self::Minkowski { .. }, Some(p)) => Minkowski::new(p).map(|_| Self::Minkowski { p }),
-            (_, Some(_)) => Err(Error::UnusedOption { option: "p", metric }),
-        }
+    /// [`Error::ShareThreshold`] for 1 or more under [`Metric::Hamming`].
+    pub fn check_threshold(self, threshold: f64) -> Result<(), Error> {
+        Weighting { shares: self.is_share(), ..Weighting::default() }.check_threshold(threshold)
     }
 
-    /// Runs `job` with this metric's definition: a norm, after an optional projection of each row.
-    pub(crate) fn define<J: NormJob>(self, job: J) -> Result<J::Output, Error> {
-        match self {
-            Self::Euclidean | Self::Minkowski { p: 2.0 } => job.run(Squares::Root, None),
-            Self::SquaredEuclidean => job.run(Squares::Whole, None),
-            Self::Manhattan | Self::Minkowski { p: 1.0 } => job.run(Manhattan, None),
-            Self::Chebyshev | Self::Minkowski { p: f64::INFINITY } => job.run(Chebyshev, None),
-            Self::Minkowski { p } => job.run(Minkowski::new(p)?, None),
-            Self::Cosine => job.run(Squares::Half, Some(Projection::Unit)),
-            Self::Correlation => job.run(Squares::Half, Some(Projection::CentredUnit)),
-        }
-    }
-}
-
-/// Work that is compiled once for each kind of norm.
-pub(crate) trait NormJob {
-    type Output;
-
-    fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<Self::Output, Error>;
-}
-
-impl fmt::Display for Metric {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = std::mem::discriminant(self);
-        let named = NAMED.iter().find(|(_, metric)| std::mem::discriminant(metric) == kind);
-        f.pad(named.expect("every metric has a name").0)
+    pub(crate) fn is_share(self) -> bool {
+        matches!(self, Self::Hamming { .. })
     }
 }

@@ -1,6 +1,6 @@
 //! What an engine needs to know about a distance between vectors.
 
-use fearless_simd::{Simd, f64x8};
+use fearless_simd::{f64x8, prelude::*};
 
 use crate::bound::Bound;
 use crate::coordinates::Coordinates;
@@ -57,10 +57,38 @@ pub(crate) trait Norm: Copy + Send + Sync {
 
     fn costs(self) -> Costs;
 
-    /// The deciding reduced distance.
+    /// The length after which a column repeats, in a periodic box.
+    #[inline(always)]
+    fn side(self, _column: usize) -> Option<f64> {
+        None
+    }
+
+    /// A difference in a column, taken the short way round.
+    #[inline(always)]
+    fn wrap(self, column: usize, difference: f64) -> f64 {
+        self.side(column).map_or(difference, |side| difference.abs().min(side - difference.abs()))
+    }
+
+    #[inline(always)]
+    fn wrap_lanes<S: Simd>(self, column: usize, difference: f64x8<S>) -> f64x8<S> {
+        self.wrap_gaps(column, difference, difference.abs())
+    }
+
+    /// The least such difference between two ranges, given the least and the greatest in open space.
+    #[inline(always)]
+    fn wrap_gaps<S: Simd>(self, column: usize, least: f64x8<S>, greatest: f64x8<S>) -> f64x8<S> {
+        match self.side(column) {
+            Some(side) => least.abs().min(-greatest + side),
+            None => least,
+        }
+    }
+
+    /// The deciding reduced distance, for the differences in open space.
     #[inline(always)]
     fn reduced(self, differences: impl Iterator<Item = f64>) -> f64 {
-        differences.fold(0.0, |reduced, difference| self.fold(reduced, difference))
+        let step =
+            |reduced, (column, difference)| self.fold(reduced, self.wrap(column, difference));
+        differences.enumerate().fold(0.0, step)
     }
 }
 

@@ -2,21 +2,27 @@
 
 mod boruvka;
 mod choose;
+mod contract;
+mod job;
 mod kruskal;
+mod lineup;
 mod merge;
+pub(crate) mod pairs;
 mod prim;
 mod problem;
+pub(crate) mod sparse;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use choose::Model;
-pub(crate) use problem::Problem;
-
-use crate::metric::Norm;
+use self::choose::Model;
+pub(crate) use self::job::{Job, Plan};
+use self::problem::Problem;
+use crate::coordinates::Coordinates;
+use crate::metric::{Norm, Projection};
 use crate::run::Run;
 use crate::sort::sort_edges;
-use crate::{Edge, Error};
+use crate::{Edge, Error, Points, Tree};
 
 /// How the tree is built. All give the same edges, in linear memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,10 +32,13 @@ pub enum Algorithm {
     #[default]
     Auto,
     /// One pass over all pairs, merging those that a rough tree cannot rule out. Best for wide data.
+    /// On a graph, Filter-Kruskal.
     Kruskal,
     /// One item at a time, against all the others. Best for small inputs.
+    /// On a graph, it uses a priority queue.
     Prim,
     /// Rounds of merging components on a k-d tree. Best for narrow data.
+    /// On a graph, it contracts them.
     Boruvka,
 }
 
@@ -54,22 +63,44 @@ impl fmt::Display for Algorithm {
     }
 }
 
-/// The sorted edges of the minimum spanning forest.
-pub(crate) fn solve<N: Norm>(
-    problem: &Problem<N>,
-    algorithm: Algorithm,
+/// Whether the tree of such points is done sooner than threads would pay for themselves.
+pub(crate) fn is_brief(rows: usize, columns: usize, norm: impl Norm, plan: &Plan) -> bool {
+    Model::new(rows, columns, norm, plan.level).is_brief(plan.algorithm)
+}
+
+/// The tree of points under a norm, after an optional projection of each row.
+pub(crate) fn span<N: Norm>(
+    points: Points,
+    norm: N,
+    projection: Option<Projection>,
+    plan: &Plan,
     run: &Run,
-) -> Result<Vec<Edge>, Error> {
-    let edges = match algorithm {
-        Algorithm::Auto => return solve(problem, choose::choose(problem, run)?, run),
+) -> Result<Tree, Error> {
+    let coordinates = &Coordinates::new(points, projection, norm, run)?;
+    // Distances too small to trust must reach the check below, however early the stop.
+    let least = Coordinates::least_distance(norm);
+    let max_distance = plan.weighting.max_distance.map_or(f64::INFINITY, |limit| limit.max(least));
+    let edges = solve(&Problem { coordinates, norm, max_distance, level: run.level }, *plan, run)?;
+    coordinates.check_resolved(&edges, norm)?;
+    Ok(plan.tree(points.rows(), edges))
+}
+
+/// The sorted edges of the minimum spanning forest.
+fn solve<N: Norm>(problem: &Problem<N>, plan: Plan, run: &Run) -> Result<Vec<Edge>, Error> {
+    let edges = match plan.algorithm {
+        Algorithm::Auto => {
+            return solve(problem, Plan { algorithm: choose::choose(problem, run)?, ..plan }, run);
+        }
+        Algorithm::Kruskal => {
+            return pairs::solve(
+                problem,
+                || problem.norm.bound(problem.coordinates, run),
+                &plan,
+                run,
+            );
+        }
         Algorithm::Prim => prim::forest(problem, run)?,
         Algorithm::Boruvka => boruvka::forest(problem, run)?,
-        Algorithm::Kruskal => {
-            let (items, mut edges) = problem.distinct(run)?;
-            let bound = problem.norm.bound(problem.coordinates, run)?;
-            edges.extend(kruskal::forest(problem, bound, &items, run)?);
-            edges
-        }
     };
     Ok(sort_edges(edges, run)?)
 }

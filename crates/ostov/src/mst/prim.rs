@@ -138,8 +138,8 @@ fn relax<S: Simd>(simd: S, norm: impl Norm, blocks: &mut [Lanes], newest: &[f64]
     while let Some(block) = rest.split_off_mut(..stride) {
         let (header, lines) = block.split_at_mut(HEADER);
         let mut reduced = f64x8::splat(simd, 0.0);
-        for (line, &value) in lines.iter().zip(coordinates) {
-            reduced = norm.fold_lanes(reduced, line.load(simd) - value);
+        for (column, (line, &value)) in lines.iter().zip(coordinates).enumerate() {
+            reduced = norm.fold_lanes(reduced, norm.wrap_lanes(column, line.load(simd) - value));
         }
         let reach = header[REACH].load(simd);
         let mut closer = reduced.simd_lt(reach);

@@ -48,5 +48,6 @@ fn distance(a: &[f64], b: &[f64], metric: Metric) -> f64 {
         Metric::Manhattan => differences.sum(),
         Metric::Chebyshev => differences.fold(0.0, f64::max),
         Metric::Minkowski { p } => differences.map(|d| d.powf(p)).sum::<f64>().powf(1.0 / p),
+        _ => unreachable!("{metric} is not a norm"),
     }
 }

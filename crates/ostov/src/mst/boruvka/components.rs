@@ -4,9 +4,9 @@ use fearless_simd::{dispatch, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
 use super::Region;
-use super::contract::Renumbering;
 use crate::kdtree::{KdTree, NONE};
 use crate::kernel::lanes::LANES;
+use crate::mst::contract::Renumbering;
 use crate::run::{Cancelled, Run, pieces};
 
 /// The label of a slot with points of several components under it.

@@ -6,7 +6,6 @@
 //! does not rule out something lighter than its component's best.
 
 mod components;
-mod contract;
 mod frontier;
 mod lightest;
 mod neighbours;
@@ -18,11 +17,11 @@ use std::sync::atomic::AtomicU32;
 use fearless_simd::dispatch;
 
 use self::components::Components;
-use self::contract::contract;
 use self::frontier::Entry;
 use self::lightest::{Lightest, Link};
 use self::neighbours::{List, Output};
 use super::Problem;
+use super::contract::contract;
 use crate::Edge;
 use crate::coordinates::Coordinates;
 use crate::kdtree::KdTree;

@@ -4,33 +4,15 @@
 //! in the minimum one. So a rough forest is built cheaply, and one pass compares a lower bound on
 //! each pair's distance with that limit. Only the few survivors are weighed exactly and merged.
 
-mod lineup;
 mod pass;
 mod rough;
 
-use self::lineup::Lineup;
 pub(super) use self::rough::rounds;
+use super::lineup::Lineup;
+use super::pairs::Pairs;
 use crate::Edge;
-use crate::bound::{BLOCK, Blocks, Bound};
+use crate::bound::{BLOCK, Bound};
 use crate::run::{Cancelled, Run};
-
-/// Items and their deciding distance.
-pub(crate) trait Pairs: Sync {
-    /// The number of rows.
-    fn len(&self) -> usize;
-
-    /// Edges above this are not wanted.
-    fn max_distance(&self) -> f64;
-
-    /// Sets the weight of each edge.
-    fn weigh(&self, edges: &mut [Edge]);
-
-    /// The distance of each of `rows` to each of `columns`, which is far cheaper per pair.
-    fn weigh_all(&self, rows: &[u32], columns: &[u32]) -> Vec<f64>;
-
-    /// A bound on the blocks that these items make, in order.
-    fn blocks(&self, items: &[u32], run: &Run) -> Result<Box<dyn Blocks + '_>, Cancelled>;
-}
 
 /// The sorted edges of the forest on the `items`, which are rows.
 pub(super) fn forest(
@@ -40,7 +22,11 @@ pub(super) fn forest(
     run: &Run,
 ) -> Result<Vec<Edge>, Cancelled> {
     let rough = rough::forest(pairs, &bound, items, run)?;
-    bound.adapt(items.len(), || Lineup::new(pairs, &rough, items).trial(), run)?;
+    bound.adapt(
+        items.len(),
+        || Lineup::new(pairs.len(), pairs.max_distance(), &rough, items).trial(),
+        run,
+    )?;
     pass::complete(pairs, &bound, items, rough, run)
 }
 

@@ -5,13 +5,12 @@
 //! line up anew, so even a poor rough forest soon gives tight limits.
 
 use std::ops::Range;
-use std::sync::Mutex;
 
-use super::lineup::Lineup;
 use super::{Pairs, pack, rough};
 use crate::Edge;
 use crate::bound::{BLOCK, Blocks, Bound, Side};
-use crate::mst::merge::merge;
+use crate::mst::lineup::Lineup;
+use crate::mst::merge::Pool;
 use crate::run::{Cancelled, Run};
 use crate::sample::spread;
 
@@ -26,8 +25,6 @@ const DENSE: usize = 6;
 const WAVE_TASKS: usize = 24;
 /// Lining up costs about as much as this many survivors per item.
 const LIGHT_PER_LINEUP: usize = 2;
-/// The most edges per item that wait for a merge.
-const WAITING_PER_ITEM: usize = 4;
 
 pub(super) fn complete<B: Bound>(
     pairs: &dyn Pairs,
@@ -39,14 +36,14 @@ pub(super) fn complete<B: Bound>(
     let mut unfinished = items.to_vec();
     let share = 2.0 * (1.0 - rough::SHARE) / (items.len() as f64).powi(2);
     while unfinished.len() > 1 {
-        let lineup = &Lineup::new(pairs, &forest, &unfinished);
+        let lineup = &Lineup::new(pairs.len(), pairs.max_distance(), &forest, &unfinished);
         let (blocks, coarse) =
             (pack(bound, &lineup.items, run)?, coarse_bound(pairs, lineup, run)?);
-        let pass = Pass { pairs, bound, lineup, blocks, coarse, light: Mutex::default(), run };
-        let (finished, mut light) = pass.advance(share)?;
+        let pass =
+            Pass { pairs, bound, lineup, blocks, coarse, light: Pool::new(pairs.len()), run };
+        let (finished, light) = pass.advance(share)?;
         unfinished = lineup.items[finished..].to_vec();
-        light.append(&mut forest);
-        forest = merge(pairs.len(), light, run)?;
+        forest = light.merge_with(&forest, run)?;
     }
     Ok(forest)
 }
@@ -69,11 +66,11 @@ fn coarse_bound<'a>(
     };
     let limits: Vec<_> = chosen.iter().flat_map(|&block| [limit(block); BLOCK]).collect();
     let (row_limits, column_limits) = limits.split_at(SIDE * BLOCK);
-    let near = pairs.blocks(&items, run)?.near(0..SIDE, row_limits, SIDE..2 * SIDE, column_limits);
+    let Some(sample) = pairs.blocks(&items, run)? else { return Ok(None) };
+    let near = sample.near(0..SIDE, row_limits, SIDE..2 * SIDE, column_limits);
     let near: u32 = near.into_iter().map(u32::count_ones).sum();
-    (f64::from(near) < 0.85 * (SIDE * SIDE) as f64)
-        .then(|| pairs.blocks(&lineup.items, run))
-        .transpose()
+    let pays = f64::from(near) < 0.85 * (SIDE * SIDE) as f64;
+    if pays { pairs.blocks(&lineup.items, run) } else { Ok(None) }
 }
 
 fn blocks_of(places: &Range<usize>) -> Range<usize> {
@@ -88,14 +85,14 @@ struct Pass<'a, B: Bound> {
     blocks: Vec<B::Block>,
     coarse: Option<Box<dyn Blocks + 'a>>,
     /// The edges found that may belong in the forest.
-    light: Mutex<Vec<Edge>>,
+    light: Pool,
     run: &'a Run,
 }
 
 impl<B: Bound> Pass<'_, B> {
     /// Finishes panels until lining up anew would pay; each pair is `share` of the whole job.
     /// Returns how many items are finished, and the light edges.
-    fn advance(self, share: f64) -> Result<(usize, Vec<Edge>), Cancelled> {
+    fn advance(self, share: f64) -> Result<(usize, Pool), Cancelled> {
         let (len, run) = (self.lineup.items.len(), self.run);
         let (mut finished, mut found) = (0, 0);
         while finished < len && found <= LIGHT_PER_LINEUP * self.pairs.len() {
@@ -115,7 +112,7 @@ impl<B: Bound> Pass<'_, B> {
             })?;
             found += counts.into_iter().sum::<Result<usize, _>>()?;
         }
-        Ok((finished, self.light.into_inner().expect("no task panicked")))
+        Ok((finished, self.light))
     }
 
     /// The pairs within a panel, a block of rows at a time.
@@ -166,7 +163,7 @@ impl<B: Bound> Pass<'_, B> {
             let light = edges.filter(|(edge, places)| edge.rank() < limit(*places).rank());
             let light: Vec<_> = light.map(|(edge, _)| edge).collect();
             found += light.len();
-            self.keep(&light)?;
+            self.light.add(&light, self.run)?;
         }
         Ok(found)
     }
@@ -200,16 +197,5 @@ impl<B: Bound> Pass<'_, B> {
         let mut limits: Vec<_> = gaps.iter().map(|&gap| self.lineup.limit(gap).weight).collect();
         limits.resize(gaps.len().next_multiple_of(BLOCK), 0.0);
         limits
-    }
-
-    fn keep(&self, edges: &[Edge]) -> Result<(), Cancelled> {
-        let mut light = self.light.lock().expect("no task panicked");
-        light.extend(edges);
-        if light.len() > WAITING_PER_ITEM * self.pairs.len() {
-            // On this thread alone: one that waited for others could be handed a task that locks.
-            let alone = Run::serial(self.run.level);
-            *light = merge(self.pairs.len(), std::mem::take(&mut light), &alone)?;
-        }
-        Ok(())
     }
 }

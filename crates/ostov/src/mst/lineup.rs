@@ -1,7 +1,6 @@
 //! Items in the leaf order of a forest's dendrogram. The heaviest edge on the path between any two
 //! is then the heaviest of the *gaps* between them.
 
-use super::Pairs;
 use crate::Edge;
 use crate::bound::Trial;
 use crate::sample::spread;
@@ -24,8 +23,8 @@ pub(super) struct Lineup<'a> {
 }
 
 impl<'a> Lineup<'a> {
-    pub fn new(pairs: &dyn Pairs, forest: &'a [Edge], items: &[u32]) -> Self {
-        let mut waiting = vec![false; pairs.len()];
+    pub fn new(rows: usize, max_distance: f64, forest: &'a [Edge], items: &[u32]) -> Self {
+        let mut waiting = vec![false; rows];
         items.iter().for_each(|&item| waiting[item as usize] = true);
 
         // Each set is a linked list that starts at its root. The larger set goes first, which puts
@@ -39,7 +38,7 @@ impl<'a> Lineup<'a> {
             lasts[front] = lasts[back];
         }
 
-        let open = Edge::new(u32::MAX, u32::MAX, pairs.max_distance());
+        let open = Edge::new(u32::MAX, u32::MAX, max_distance);
         let mut lineup =
             Self { items: Vec::new(), gaps: Vec::new(), stretches: Vec::new(), forest, open };
         for root in (0..waiting.len()).filter(|&row| sets.root(row) == row) {

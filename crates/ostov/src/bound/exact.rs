@@ -1,0 +1,52 @@
+//! The bound for a distance that has no cheaper one: the distance itself.
+
+use super::{BLOCK, Bound, Side, padded};
+use crate::kernel::lanes::set_bits;
+use crate::mst::pairs::Pairs;
+
+/// The blocks of columns that are weighed together, which bounds the memory for wide items.
+const TOGETHER: usize = 2;
+
+pub(crate) struct Exact<P>(pub P);
+
+impl<P: Pairs> Bound for Exact<P> {
+    type Block = [u32; BLOCK];
+
+    fn pack(&self, items: &[u32]) -> Self::Block {
+        padded(items)
+    }
+
+    fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]) {
+        let weights = self.0.weigh_all(rows, columns.as_flattened());
+        // Unlike a cast, the leading bits keep the order of any range of distances.
+        for (out, weight) in out.iter_mut().zip(weights) {
+            *out = f32::from_bits((weight.to_bits() >> 33) as u32);
+        }
+    }
+
+    fn sift(
+        &self,
+        rows: &Side<Self::Block>,
+        columns: &Side<Self::Block>,
+        _: &[u32],
+    ) -> Vec<(u32, u32)> {
+        let mut survivors = Vec::new();
+        for (blocks, first) in columns.blocks.chunks(TOGETHER).zip((0..).step_by(TOGETHER * BLOCK))
+        {
+            let limits = &columns.limits[first..][..blocks.len() * BLOCK];
+            let weights = self.0.weigh_all(rows.blocks.as_flattened(), blocks.as_flattened());
+            for ((weights, &own), row) in weights.chunks(limits.len()).zip(rows.limits).zip(0..) {
+                let is_within =
+                    |(&weight, &limit): (&f64, &f64)| (weight <= limit) | (weight <= own);
+                if weights.iter().zip(limits).fold(false, |any, pair| any | is_within(pair)) {
+                    let within = weights
+                        .iter()
+                        .zip(limits)
+                        .rfold(0, |bits, pair| bits << 1 | u64::from(is_within(pair)));
+                    survivors.extend(set_bits(within).map(|column| (row, (first + column) as u32)));
+                }
+            }
+        }
+        survivors
+    }
+}

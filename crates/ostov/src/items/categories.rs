@@ -1,0 +1,93 @@
+//! Tables of text cells, as numbers that are equal where the cells are.
+
+use foldhash::HashMap;
+
+use crate::{Error, Points};
+
+/// What allele callers write for a locus that they could not call.
+const NOT_CALLED: [&str; 13] = [
+    "", "0", "-", "LNF", "PLNF", "PLOT3", "PLOT5", "LOTSC", "NIPH", "NIPHEM", "PAMA", "ALM", "ASM",
+];
+/// Whole numbers below this stand for themselves, which spares most alleles a lookup.
+const PLAIN: u32 = 1 << 30;
+
+/// Collects rows of text for the `mismatches`, `hamming` and `alleles` metrics.
+///
+/// ```
+/// use ostov::{Categories, Metric};
+///
+/// let mut profiles = Categories::alleles(3);
+/// profiles.push_row(["INF-7", "PLOT3", "1"]);
+/// profiles.push_row(["7", "9", "2"]);
+/// let tree = ostov::spanning_tree(profiles.points()?, Metric::Alleles { min_called: 0.5 })?;
+///
+/// assert_eq!(tree.weight(), Some(1.0));
+/// # Ok::<(), ostov::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Categories {
+    are_alleles: bool,
+    /// For each column, the code of each text seen.
+    codebooks: Vec<HashMap<Box<str>, u32>>,
+    codes: Vec<u32>,
+    /// The width of the first row with too few or too many cells.
+    ragged: Option<usize>,
+}
+
+impl Categories {
+    /// A table in which cells match if their text is the same.
+    pub fn new(columns: usize) -> Self {
+        let codebooks = vec![HashMap::default(); columns];
+        Self { are_alleles: false, codebooks, codes: Vec::new(), ragged: None }
+    }
+
+    /// A table of allele calls. `INF-7` and `*7` are allele 7, a hash is an allele, and `0`, `-`,
+    /// a blank and chewBBACA's codes, such as `LNF`, are missing.
+    pub fn alleles(loci: usize) -> Self {
+        Self { are_alleles: true, ..Self::new(loci) }
+    }
+
+    /// Adds an item.
+    pub fn push_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let (start, mut cells) = (self.codes.len(), cells.into_iter());
+        for (codebook, cell) in self.codebooks.iter_mut().zip(&mut cells) {
+            let code = if self.are_alleles { allele } else { category };
+            self.codes.push(code(cell.as_ref(), codebook));
+        }
+        let width = self.codes.len() - start + cells.count();
+        if width != self.codebooks.len() {
+            self.ragged.get_or_insert(width);
+        }
+    }
+
+    /// The table as numbers.
+    ///
+    /// # Errors
+    /// If it is empty, or a row had the wrong number of cells.
+    pub fn points(&self) -> Result<Points<'_>, Error> {
+        let columns = self.codebooks.len();
+        match self.ragged {
+            Some(values) => Err(Error::Ragged { values, columns }),
+            None => Points::new(&self.codes, columns),
+        }
+    }
+}
+
+fn category(cell: &str, codebook: &mut HashMap<Box<str>, u32>) -> u32 {
+    codebook.get(cell).copied().unwrap_or_else(|| {
+        codebook.insert(cell.into(), codebook.len() as u32);
+        codebook.len() as u32 - 1
+    })
+}
+
+fn allele(cell: &str, codebook: &mut HashMap<Box<str>, u32>) -> u32 {
+    let cell = cell.trim_ascii();
+    let name = cell.strip_prefix("INF-").unwrap_or(cell);
+    let name = name.strip_prefix('*').unwrap_or(name);
+    // A data frame with gaps writes whole numbers as floats.
+    match name.strip_suffix(".0").unwrap_or(name).parse() {
+        Ok(number) if number < PLAIN => number,
+        _ if NOT_CALLED.iter().any(|code| code.eq_ignore_ascii_case(name)) => 0,
+        _ => PLAIN + category(name, codebook),
+    }
+}

@@ -1,0 +1,58 @@
+//! What the names of columns say about them, for files and data frames alike.
+
+const ID_WORDS: [&str; 13] = [
+    "#",
+    "id",
+    "index",
+    "idx",
+    "row",
+    "rowid",
+    "rownames",
+    "key",
+    "name",
+    "sample",
+    "uuid",
+    "identifier",
+    "unnamed: 0",
+];
+const NOT_LOCI: [&str; 5] = ["st", "cgst", "cgmlst", "clonal_complex", "cc"];
+const LATITUDES: [&str; 5] = ["latitude", "lat", "dec", "declination", "dej2000"];
+const LONGITUDES: [&str; 7] = ["longitude", "lon", "lng", "long", "ra", "ascension", "raj2000"];
+
+/// Whether a column is named like an id, such as `name`, `sample_id` or `userID`.
+pub fn is_id(name: &str) -> bool {
+    is_one_of(name, &ID_WORDS) || words(name).any(|word| is_one_of(word, &["id", "ids"]))
+}
+
+/// Whether a column of an allele table can be a locus, and not a summary such as `ST`.
+pub fn is_locus(name: &str) -> bool {
+    !is_one_of(name.trim_start_matches('#'), &NOT_LOCI)
+}
+
+/// The columns of latitude and longitude, or of declination and right ascension, if just one is
+/// named like each.
+pub fn place_columns(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    let only = |known: &[&str]| {
+        let is_named = |at: &usize| words(names[*at].as_ref()).any(|word| is_one_of(word, known));
+        let is_exact = |at: &usize| is_one_of(names[*at].as_ref(), known);
+        let mut columns: Vec<_> = (0..names.len()).filter(is_named).collect();
+        if columns.len() > 1 {
+            columns.retain(is_exact);
+        }
+        (columns.len() == 1).then(|| columns[0])
+    };
+    Some([only(&LATITUDES)?, only(&LONGITUDES)?]).filter(|[first, second]| first != second)
+}
+
+fn is_one_of(name: &str, known: &[&str]) -> bool {
+    known.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// The words of `snake_case`, `camelCase` or a phrase.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_alphanumeric()).flat_map(|part| {
+        let humps =
+            part.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+        humps.filter_map(|word| std::str::from_utf8(word).ok())
+    })
+}

@@ -1,0 +1,40 @@
+//! Mismatches among the sites that are called in both of two samples. With no such site, the two
+//! have no edge.
+
+use super::planes::Planes;
+use super::tally::{Scale, Tally};
+use super::{bits, mismatches};
+use crate::mst::Job;
+use crate::{Error, Points, RowFault, Strings, Tree, ValueFault};
+
+pub(super) fn alleles(profiles: Points, min_called: f64, job: Job) -> Result<Tree, Error> {
+    let sites = profiles.columns();
+    job.tree(profiles.rows(), 1 + sites / 64, |plan, run| {
+        if !profiles.values.is_unsigned() {
+            let is_allele = |value: f64| value >= 0.0 && value - value.trunc() == 0.0;
+            profiles.check(is_allele, ValueFault::NotAllele, run)?;
+        }
+        let calls = bits::plane(profiles, false, run)?;
+        let counts = bits::set_counts(&calls, run);
+        let is_sparse = |&called: &u32| f64::from(called) / (sites as f64) < min_called;
+        if let Some(row) = counts.iter().position(is_sparse) {
+            let fault = RowFault::FewCalls { called: counts[row] as usize, sites };
+            return Err(Error::BadRow { row, fault });
+        }
+        let is_masked = counts.iter().any(|&called| (called as usize) < sites);
+        let calls = counts.iter().any(|&called| 2 * called as usize <= sites).then_some(calls);
+        let planes = Planes::of(profiles, is_masked, run)?;
+        Tally { calls, ..Tally::new(planes, Scale::Over(1.0), plan) }.solve(plan, run)
+    })
+}
+
+pub(super) fn snps(sequences: &Strings, min_called: f64, job: Job) -> Result<Tree, Error> {
+    // The four bases differ in two bits only, so they take two planes.
+    let mut bases = [0u8; 256];
+    for (letter, code) in b"ACGT".iter().zip(4..) {
+        (bases[*letter as usize], bases[letter.to_ascii_lowercase() as usize]) = (code, code);
+    }
+    let base = |letter: char| bases.get(letter as usize).copied().unwrap_or(0);
+    let (table, sites) = mismatches::table(sequences, |sequence| sequence.chars().map(base))?;
+    alleles(Points::new(&table, sites)?, min_called, job)
+}

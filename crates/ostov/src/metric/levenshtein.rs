@@ -1,0 +1,108 @@
+//! The fewest characters to insert, delete or replace.
+
+use rapidfuzz::distance::levenshtein::{Args, distance_with_args};
+
+use crate::bound::Edits;
+use crate::mst::Job;
+use crate::mst::pairs::index::{self, PairCosts, Signatures};
+use crate::mst::pairs::{self, Pairs, Repeats};
+use crate::run::{Cancelled, Run};
+use crate::sample::mix;
+use crate::{Edge, Error, Strings, Tree};
+
+/// For each threshold that has an index, how many leading characters it looks at.
+const PREFIXES: [usize; 4] = [MOST_PREFIX, 24, 14, 10];
+const MOST_PREFIX: usize = 64;
+/// The most signatures per string that are held at once.
+const ROUND_SIGNATURES: usize = 48;
+
+pub(super) fn build(strings: &Strings, job: Job) -> Result<Tree, Error> {
+    let strings = strings.rows();
+    let length = strings.iter().map(|string| string.len()).sum::<usize>() / strings.len();
+    job.tree(strings.len(), 4 + length * length / 16, |plan, run| {
+        let pairs = Levenshtein { strings, max_distance: plan.weighting.reach() };
+        pairs::solve(&pairs, || Ok(Edits::new(strings, run.level)), plan, run)
+    })
+}
+
+struct Levenshtein<'a> {
+    strings: &'a [&'a str],
+    max_distance: f64,
+}
+
+impl Pairs for Levenshtein<'_> {
+    fn len(&self) -> usize {
+        self.strings.len()
+    }
+
+    fn max_distance(&self) -> f64 {
+        self.max_distance
+    }
+
+    fn weigh(&self, edges: &mut [Edge]) {
+        // Pairs that get this far are close, so a narrow band is tried first.
+        let args = Args::default().score_hint(16);
+        for edge in edges {
+            let (a, b) = (self.strings[edge.low as usize], self.strings[edge.high as usize]);
+            edge.weight = match a.is_ascii() && b.is_ascii() {
+                true => distance_with_args(a.bytes(), b.bytes(), &args),
+                false => distance_with_args(a.chars(), b.chars(), &args),
+            } as f64;
+        }
+    }
+
+    fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
+        Repeats::by_content(self, |row| self.strings[row], run)
+    }
+
+    fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
+        let edits = self.max_distance as usize;
+        let Some(&prefix) = PREFIXES.get(edits) else { return Ok(None) };
+        let longest = self.strings.iter().map(|string| string.len()).max().unwrap_or(0);
+        let prefix = prefix.min(longest).max(edits);
+        let costs = PairCosts { alone: 400.0, in_pass: 0.15 * prefix as f64 };
+        index::forest(self, &Deletions { strings: self.strings, prefix, edits }, costs, items, run)
+    }
+}
+
+/// Cut or padded to one length, strings within t edits are the same after t deletions from each.
+struct Deletions<'a> {
+    strings: &'a [&'a str],
+    prefix: usize,
+    edits: usize,
+}
+
+impl Signatures for Deletions<'_> {
+    fn rounds(&self) -> usize {
+        self.per_item().div_ceil(ROUND_SIGNATURES)
+    }
+
+    fn per_item(&self) -> usize {
+        (0..self.edits).fold(1, |ways, made| ways * (self.prefix - made) / (made + 1))
+    }
+
+    fn sign(&self, item: u32, round: usize, out: &mut Vec<u32>) {
+        let mut letters = [0; MOST_PREFIX];
+        letters
+            .iter_mut()
+            .zip(self.strings[item as usize].chars())
+            .for_each(|(out, letter)| *out = letter.into());
+        delete(&letters[..self.prefix], self.edits, 1, out);
+        let rounds = self.rounds() as u32;
+        out.retain(|hash| hash % rounds == round as u32);
+    }
+}
+
+/// Adds the hash of each way to delete `count` of the `letters`, after a start with this `hash`.
+fn delete(letters: &[u32], count: usize, mut hash: u64, out: &mut Vec<u32>) {
+    for (place, &letter) in letters.iter().enumerate() {
+        // Any deletions within a run of one letter can be made at its start.
+        if count > 0 && (place == 0 || letters[place - 1] != letter) {
+            delete(&letters[place + 1..], count - 1, hash, out);
+        }
+        hash = mix(hash ^ u64::from(letter));
+    }
+    if count == 0 {
+        out.push((mix(hash) >> 32) as u32);
+    }
+}

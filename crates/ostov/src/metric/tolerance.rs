@@ -1,0 +1,116 @@
+//! How many coordinates differ by more than a tolerance, as between the pixels of video frames.
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd_macros::simd;
+
+use super::formula::{self, Formula, Sums};
+use super::tally::Scale;
+use crate::bound::Exact;
+use crate::items::Values;
+use crate::mst::Job;
+use crate::mst::pairs::{self, Pairs, Repeats};
+use crate::run::{Cancelled, Run, ranges};
+use crate::{Edge, Error, Points, Tree};
+
+/// This much of a block's frames stays in the cache, and no lane's count passes a byte.
+const STRETCH: usize = 1 << 10;
+
+pub(super) fn build(points: Points, tolerance: f64, scale: Scale, job: Job) -> Result<Tree, Error> {
+    let whole = scale.distance(1, 0).recip().round();
+    let (Values::U8(bytes), width @ 64..) = (points.values, points.columns()) else {
+        return formula::build(points, Beyond { tolerance, whole }, job);
+    };
+    job.tree(points.rows(), width / 8, |plan, run| {
+        let (max_distance, level) = (plan.weighting.reach(), run.level);
+        let frames =
+            Frames { bytes, width, tolerance: tolerance as u8, whole, max_distance, level };
+        pairs::solve(&frames, || Ok(Exact(frames)), plan, run)
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Beyond {
+    tolerance: f64,
+    /// What the count is divided by.
+    whole: f64,
+}
+
+impl Formula for Beyond {
+    #[inline(always)]
+    fn step<S: Simd>(
+        self,
+        [count, unused]: Sums<S>,
+        _: usize,
+        a: f64x8<S>,
+        b: f64x8<S>,
+    ) -> Sums<S> {
+        [(a - b).abs().simd_gt(self.tolerance).select(count + 1.0, count), unused]
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd>(self, [count, _]: Sums<S>) -> f64x8<S> {
+        count / self.whole
+    }
+}
+
+/// The same for rows of bytes, of which a register holds eight times as many.
+#[derive(Clone, Copy)]
+struct Frames<'a> {
+    bytes: &'a [u8],
+    width: usize,
+    tolerance: u8,
+    whole: f64,
+    max_distance: f64,
+    level: Level,
+}
+
+impl Frames<'_> {
+    #[inline(always)]
+    fn frame(&self, row: usize) -> &[u8] {
+        &self.bytes[row * self.width..][..self.width]
+    }
+}
+
+impl Pairs for Frames<'_> {
+    fn len(&self) -> usize {
+        self.bytes.len() / self.width
+    }
+
+    fn max_distance(&self) -> f64 {
+        self.max_distance
+    }
+
+    fn weigh(&self, edges: &mut [Edge]) {
+        dispatch!(self.level, simd => weigh(simd, self, edges));
+    }
+
+    fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
+        Repeats::by_content(self, |row| self.frame(row), run)
+    }
+}
+
+#[simd]
+fn weigh<S: Simd>(simd: S, frames: &Frames, edges: &mut [Edge]) {
+    edges.iter_mut().for_each(|edge| edge.weight = 0.0);
+    for stretch in ranges(frames.width, STRETCH) {
+        for edge in &mut *edges {
+            let (a, b) = (frames.frame(edge.low as usize), frames.frame(edge.high as usize));
+            let count = count(simd, &a[stretch.clone()], &b[stretch.clone()], frames.tolerance);
+            edge.weight += f64::from(count);
+        }
+    }
+    edges.iter_mut().for_each(|edge| edge.weight /= frames.whole);
+}
+
+#[inline(always)]
+fn count<S: Simd>(simd: S, a: &[u8], b: &[u8], tolerance: u8) -> u16 {
+    let (a, b) = (a.chunks_exact(S::u8s::LEN), b.chunks_exact(S::u8s::LEN));
+    let rest = a.remainder().iter().zip(b.remainder());
+    let rest: u16 = rest.map(|(a, b)| u16::from(a.abs_diff(*b) > tolerance)).sum();
+    let mut counts = S::u8s::splat(simd, 0);
+    for (a, b) in a.zip(b) {
+        let (a, b) = (S::u8s::from_slice(simd, a), S::u8s::from_slice(simd, b));
+        counts = (a.max(b) - a.min(b)).simd_gt(tolerance).select(counts + 1, counts);
+    }
+    counts.as_slice().iter().map(|&count| u16::from(count)).sum::<u16>() + rest
+}
