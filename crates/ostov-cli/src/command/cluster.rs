@@ -7,7 +7,7 @@ use super::build;
 use crate::console::count;
 use crate::dataset::Dataset;
 use crate::settings::{Settings, as_flag};
-use crate::write::{Outputs, Summary, is_similarity};
+use crate::write::{Outputs, Summary};
 
 pub fn run(settings: &Settings, cuts: &[Cut], dataset: Dataset, outputs: &Outputs) -> Result<()> {
     let (tree, ids) = build::tree(settings, dataset, cuts)?;
@@ -52,7 +52,7 @@ fn describe(clustering: &Clustering, summary: &Summary) -> String {
 }
 
 fn describe_spacing(clustering: &Clustering, summary: &Summary) -> String {
-    let (measure, beyond) = if is_similarity(summary.tree) {
+    let (measure, beyond) = if summary.tree.weighting().similarity {
         ("greatest similarity across clusters", "below")
     } else {
         ("spacing", "above")
@@ -68,4 +68,14 @@ fn describe_spacing(clustering: &Clustering, summary: &Summary) -> String {
         None if summary.tree.max_distance().is_none() => "no edge joins them".into(),
         None => format!("the {measure} is {beyond} the threshold (add -k 1 to measure it)"),
     }
+}
+
+#[test]
+fn a_forest_of_scores_is_described_as_one() {
+    let graph = ostov::Graph::new(&[0_u32], &[2], &[0.5]).unwrap();
+    let tree = ostov::Builder::new().similarity(true).spanning_forest(graph).unwrap();
+    let summary = Summary { tree: &tree, clusterings: &[], ids: None };
+    let spacing = |k| describe_spacing(&tree.cut(Cut::Clusters(k)).unwrap(), &summary);
+    assert_eq!(spacing(2), "no edge joins them");
+    assert_eq!(spacing(3), "greatest similarity across clusters 0.5, between 0 and 2");
 }

@@ -7,7 +7,7 @@ use super::build;
 use crate::console::count;
 use crate::dataset::Dataset;
 use crate::settings::Settings;
-use crate::write::{Outputs, Summary, is_similarity};
+use crate::write::{Outputs, Summary};
 
 pub fn run(settings: &Settings, dataset: Dataset, outputs: &Outputs) -> Result<()> {
     let (tree, ids) = build::tree(settings, dataset, &[])?;
@@ -19,7 +19,7 @@ pub fn run(settings: &Settings, dataset: Dataset, outputs: &Outputs) -> Result<(
 fn describe(tree: &Tree) -> String {
     let mut line = count(tree.edges().len(), "edge");
     if let Some(total) = tree.weight() {
-        let weight = if is_similarity(tree) { "similarity" } else { "weight" };
+        let weight = if tree.weighting().similarity { "similarity" } else { "weight" };
         line += &format!(" of total {weight} {total:?}");
     }
     if tree.parts() > 1 {
@@ -39,4 +39,12 @@ fn isolated_items(tree: &Tree) -> usize {
         isolated[row as usize] = false;
     }
     isolated.into_iter().filter(|&alone| alone).count()
+}
+
+#[test]
+fn a_forest_of_scores_is_described_as_one() {
+    let graph = ostov::Graph::new(&[0_u32], &[2], &[0.5]).unwrap();
+    let tree = ostov::Builder::new().similarity(true).spanning_forest(graph).unwrap();
+    let expected = "1 edge of total similarity 0.5; a forest of 2 parts, and 1 item on no edge";
+    assert_eq!(describe(&tree), expected);
 }

@@ -22,7 +22,6 @@ pub use format::Format;
 use format::TableFormat;
 pub use summary::Summary;
 use table::Table;
-pub use tree::is_similarity;
 
 /// Where a run's results will go, known to be writable.
 pub struct Outputs {
