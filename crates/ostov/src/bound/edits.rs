@@ -5,24 +5,20 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 use fearless_simd_macros::simd;
-use foldhash::HashMap;
 
 use super::{BLOCK, Bound, Side, padded};
 use crate::kernel::edits::{Lanes, Patterns, TOGETHER, WORD, distances};
 use crate::kernel::lanes::set_bits;
+use crate::metric::levenshtein::Symbols;
 
-const MOST_SYMBOLS: usize = 64;
 /// Distances are counted in 16 bits.
 const LONGEST: usize = 60_000;
 /// The band for estimates.
 const ROUGH_BAND: usize = 48;
 
-pub(crate) struct Edits {
-    level: Level,
-    alphabet: usize,
-    /// The strings, end to end.
-    symbols: Vec<u8>,
-    starts: Vec<usize>,
+pub(crate) struct Edits<'a> {
+    pub level: Level,
+    pub strings: &'a Symbols,
 }
 
 pub(crate) struct Block {
@@ -32,30 +28,17 @@ pub(crate) struct Block {
     lost: Lanes,
 }
 
-impl Edits {
-    pub fn new(strings: &[&str], level: Level) -> Self {
-        let mut codes = HashMap::default();
-        let (mut symbols, mut starts) = (Vec::new(), vec![0]);
-        for string in strings {
-            symbols.extend(string.chars().map(|letter| {
-                let next = (codes.len() % MOST_SYMBOLS) as u8;
-                *codes.entry(letter).or_insert(next)
-            }));
-            starts.push(symbols.len());
-        }
-        Self { level, alphabet: codes.len().clamp(1, MOST_SYMBOLS), symbols, starts }
-    }
-
+impl Edits<'_> {
     /// Up to `most` symbols of a string, and how many that leaves out.
     #[inline(always)]
-    fn cut(&self, item: u32, most: usize) -> (&[u8], u16) {
-        let string = &self.symbols[self.starts[item as usize]..self.starts[item as usize + 1]];
+    fn cut(&self, item: u32, most: usize) -> (&[u32], u16) {
+        let string = self.strings.get(item);
         let (kept, lost) = string.split_at(most.min(string.len()));
         (kept, lost.len().try_into().unwrap_or(u16::MAX))
     }
 }
 
-impl Bound for Edits {
+impl Bound for Edits<'_> {
     type Block = Block;
 
     fn pack(&self, items: &[u32]) -> Block {
@@ -63,7 +46,7 @@ impl Bound for Edits {
         let excess: usize = items.iter().map(|&item| usize::from(self.cut(item, WORD).1)).sum();
         let items = padded(items);
         let strings = items.map(|item| self.cut(item, if excess <= WORD { WORD } else { LONGEST }));
-        let patterns = Patterns::new(strings.map(|(kept, _)| kept), self.alphabet);
+        let patterns = Patterns::new(strings.map(|(kept, _)| kept), self.strings.alphabet);
         Block { items, patterns, lost: Lanes(strings.map(|(_, lost)| lost)) }
     }
 

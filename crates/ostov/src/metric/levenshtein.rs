@@ -1,8 +1,7 @@
 //! The fewest characters to insert, delete or replace.
 
-use rapidfuzz::distance::levenshtein::{Args, distance_with_args};
-
 use crate::bound::Edits;
+use crate::kernel::edits::OnePair;
 use crate::mst::Job;
 use crate::mst::pairs::index::{self, PairCosts, Signatures};
 use crate::mst::pairs::{self, Pairs, Repeats};
@@ -17,16 +16,47 @@ const MOST_PREFIX: usize = 64;
 const ROUND_SIGNATURES: usize = 48;
 
 pub(super) fn build(strings: &Strings, job: Job) -> Result<Tree, Error> {
-    let strings = strings.rows();
-    let length = strings.iter().map(|string| string.len()).sum::<usize>() / strings.len();
+    let strings = &Symbols::new(strings.rows());
+    let length = strings.symbols.len() / strings.len();
     job.tree(strings.len(), 4 + length * length / 16, |plan, run| {
         let pairs = Levenshtein { strings, max_distance: plan.weighting.reach() };
-        pairs::solve(&pairs, || Ok(Edits::new(strings, run.level)), plan, run)
+        pairs::solve(&pairs, || Ok(Edits { strings, level: run.level }), plan, run)
     })
 }
 
+/// Strings end to end, their characters numbered by first appearance.
+pub(crate) struct Symbols {
+    symbols: Vec<u32>,
+    starts: Vec<usize>,
+    pub alphabet: usize,
+}
+
+impl Symbols {
+    fn new(strings: &[&str]) -> Self {
+        let mut numbers = foldhash::HashMap::default();
+        let (mut symbols, mut starts) = (Vec::new(), vec![0]);
+        for string in strings {
+            symbols.extend(string.chars().map(|letter| {
+                let next = numbers.len() as u32;
+                *numbers.entry(letter).or_insert(next)
+            }));
+            starts.push(symbols.len());
+        }
+        Self { symbols, starts, alphabet: numbers.len().max(1) }
+    }
+
+    fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn get(&self, item: u32) -> &[u32] {
+        &self.symbols[self.starts[item as usize]..self.starts[item as usize + 1]]
+    }
+}
+
 struct Levenshtein<'a> {
-    strings: &'a [&'a str],
+    strings: &'a Symbols,
     max_distance: f64,
 }
 
@@ -40,34 +70,30 @@ impl Pairs for Levenshtein<'_> {
     }
 
     fn weigh(&self, edges: &mut [Edge]) {
-        // Pairs that get this far are close, so a narrow band is tried first.
-        let args = Args::default().score_hint(16);
+        let Self { strings, .. } = self;
+        let mut kernel = OnePair::new(strings.alphabet);
         for edge in edges {
-            let (a, b) = (self.strings[edge.low as usize], self.strings[edge.high as usize]);
-            edge.weight = match a.is_ascii() && b.is_ascii() {
-                true => distance_with_args(a.bytes(), b.bytes(), &args),
-                false => distance_with_args(a.chars(), b.chars(), &args),
-            } as f64;
+            edge.weight = kernel.distance(strings.get(edge.low), strings.get(edge.high)) as f64;
         }
     }
 
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
-        Repeats::by_content(self, |row| self.strings[row], run)
+        Repeats::by_content(self, |row| self.strings.get(row as u32), run)
     }
 
     fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
         let edits = self.max_distance as usize;
         let Some(&prefix) = PREFIXES.get(edits) else { return Ok(None) };
-        let longest = self.strings.iter().map(|string| string.len()).max().unwrap_or(0);
+        let longest = items.iter().map(|&item| self.strings.get(item).len()).max().unwrap_or(0);
         let prefix = prefix.min(longest).max(edits);
-        let costs = PairCosts { alone: 400.0, in_pass: 0.15 * prefix as f64 };
+        let costs = PairCosts { alone: 150.0, in_pass: 0.15 * prefix as f64 };
         index::forest(self, &Deletions { strings: self.strings, prefix, edits }, costs, items, run)
     }
 }
 
 /// Cut or padded to one length, strings within t edits are the same after t deletions from each.
 struct Deletions<'a> {
-    strings: &'a [&'a str],
+    strings: &'a Symbols,
     prefix: usize,
     edits: usize,
 }
@@ -82,11 +108,8 @@ impl Signatures for Deletions<'_> {
     }
 
     fn sign(&self, item: u32, round: usize, out: &mut Vec<u32>) {
-        let mut letters = [0; MOST_PREFIX];
-        letters
-            .iter_mut()
-            .zip(self.strings[item as usize].chars())
-            .for_each(|(out, letter)| *out = letter.into());
+        let mut letters = [u32::MAX; MOST_PREFIX];
+        letters.iter_mut().zip(self.strings.get(item)).for_each(|(out, &letter)| *out = letter);
         delete(&letters[..self.prefix], self.edits, 1, out);
         let rounds = self.rounds() as u32;
         out.retain(|hash| hash % rounds == round as u32);

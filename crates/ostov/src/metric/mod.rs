@@ -12,7 +12,7 @@ pub(crate) mod formula;
 mod function;
 mod genomes;
 mod haversine;
-mod levenshtein;
+pub(crate) mod levenshtein;
 mod manhattan;
 mod minkowski;
 mod mismatches;
@@ -127,3 +127,6 @@ impl Metric {
         matches!(self, Self::Hamming { .. })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -45,7 +45,7 @@ pub enum Algorithm {
 impl Algorithm {
     /// Every name that parses.
     pub const NAMES: &[&str] = &["auto", "kruskal", "prim", "boruvka"];
-    const ALL: [Self; 4] = [Self::Auto, Self::Kruskal, Self::Prim, Self::Boruvka];
+    pub(crate) const ALL: [Self; 4] = [Self::Auto, Self::Kruskal, Self::Prim, Self::Boruvka];
 }
 
 impl FromStr for Algorithm {

@@ -2,61 +2,14 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
 use rand::prelude::*;
 
-use crate::testing::shapes::{SHAPES, Shape, give_directions};
+use crate::testing::engines;
+use crate::testing::shapes::{SHAPES, give_directions};
 use crate::testing::{METRICS, levels, naive};
-use crate::{Algorithm, Builder, Edge, Metric, Points};
+use crate::{Algorithm, Builder, Metric, Points};
 
-#[derive(Debug)]
-struct Case {
-    #[expect(dead_code, reason = "it names the case in a failure")]
-    shape: &'static str,
-    rows: usize,
-    columns: usize,
-    metric: Metric,
-}
-
-impl Case {
-    fn values(&self, shape: Shape, rng: &mut StdRng) -> Vec<f64> {
-        let mut values = shape(rng, self.rows, self.columns);
-        give_directions(&mut values, self.columns, self.metric);
-        values
-    }
-
-    fn edges(&self, values: &[f64], engine: Engine, max_distance: Option<f64>) -> Vec<Edge> {
-        let Engine { algorithm, level, threads } = engine;
-        let points = Points::new(values, self.columns).unwrap();
-        let builder = Builder::new().algorithm(algorithm).level(level).threads(threads);
-        let tree = max_distance
-            .into_iter()
-            .fold(builder, Builder::max_distance)
-            .spanning_tree(points, self.metric);
-        tree.unwrap_or_else(|error| panic!("{self:?} {engine:?}: {error}")).edges
-    }
-
-    /// Checks the whole tree, and an early stop at the weight of one of its edges.
-    fn check(&self, values: &[f64], engine: Engine, expected: &[Edge], rng: &mut StdRng) {
-        let stop = expected.choose(rng).map_or(0.0, |edge| edge.weight);
-        for max_distance in [None, Some(stop)] {
-            let wanted = expected.partition_point(|e| max_distance.is_none_or(|t| e.weight <= t));
-            let edges = self.edges(values, engine, max_distance);
-            let difference = edges.iter().zip(expected).find(|(ours, theirs)| ours != theirs);
-            let context = format!("{self:?} {engine:?} up to {max_distance:?}");
-            assert_eq!((difference, edges.len()), (None, wanted), "{context}");
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Engine {
-    algorithm: Algorithm,
-    level: Level,
-    threads: usize,
-}
-
-/// Checks each shape and metric at a random size, on every algorithm and instruction set.
+/// Checks each shape and metric at a random size.
 fn check_against_naive(
     seed: u64,
     metrics: &[Metric],
@@ -67,15 +20,13 @@ fn check_against_naive(
         for &metric in metrics {
             let (rows, columns) = size(rng);
             let columns = columns + usize::from(metric == Metric::Correlation);
-            let case = Case { shape: name, rows, columns, metric };
-            let values = case.values(shape, rng);
-            let expected = naive::kruskal(&values, columns, metric);
-            for level in levels() {
-                for algorithm in Algorithm::ALL {
-                    let engine = Engine { algorithm, level, threads: rng.random_range(1..=4) };
-                    case.check(&values, engine, &expected, rng);
-                }
-            }
+            let mut values = shape(rng, rows, columns);
+            give_directions(&mut values, columns, metric);
+            let distances = naive::distances(&values, columns, metric);
+            let expected = naive::of_pairs(rows, |a, b| distances[a][b]);
+            let build =
+                |builder: Builder| builder.spanning_tree(Points::new(&values, columns)?, metric);
+            engines::check((name, rows, columns, metric), build, &expected, &Algorithm::ALL, rng);
         }
     }
 }
@@ -115,16 +66,17 @@ fn check_against_prim(
     let rng = &mut StdRng::seed_from_u64(seed);
     for (name, shape) in SHAPES {
         let (rows, columns) = (rng.random_range(rows.clone()), rng.random_range(columns.clone()));
-        let case = Case { shape: name, rows, columns, metric: Metric::Euclidean };
-        let values = case.values(shape, rng);
-        let prim = Engine { algorithm: Algorithm::Prim, level: Level::new(), threads: 2 };
-        let expected = case.edges(&values, prim, None);
+        let values = shape(rng, rows, columns);
+        let build = |builder: Builder| {
+            builder.spanning_tree(Points::new(&values, columns)?, Metric::Euclidean)
+        };
+        let expected = build(Builder::new().algorithm(Algorithm::Prim).threads(2)).unwrap().edges;
         assert!(
             expected.is_sorted_by(|a, b| (a.weight, a.low, a.high) < (b.weight, b.low, b.high))
         );
         for &algorithm in algorithms {
-            let engine = Engine { algorithm, level: *levels().choose(rng).unwrap(), threads: 3 };
-            case.check(&values, engine, &expected, rng);
+            let level = *levels().choose(rng).unwrap();
+            engines::check_one((name, rows, columns), build, &expected, (algorithm, level), rng);
         }
     }
 }

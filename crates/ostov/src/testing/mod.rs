@@ -1,5 +1,6 @@
 //! What the unit tests share.
 
+pub mod engines;
 pub mod naive;
 pub mod shapes;
 

@@ -3,22 +3,33 @@
 use crate::metric::Projection;
 use crate::{Edge, Metric};
 
-pub fn kruskal(values: &[f64], columns: usize, metric: Metric) -> Vec<Edge> {
-    let table = distances(values, columns, metric);
-    let mut pairs = Vec::new();
-    for (high, distances) in table.iter().enumerate() {
-        pairs.extend((0..high).map(|low| (distances[low].to_bits(), low, high)));
-    }
-    pairs.sort_unstable();
-    let mut labels: Vec<_> = (0..table.len()).collect();
-    let mut edges = Vec::new();
-    for (weight, low, high) in pairs {
-        let (kept, lost) = (labels[low], labels[high]);
-        if kept != lost {
-            labels.iter_mut().filter(|label| **label == lost).for_each(|label| *label = kept);
-            edges.push(Edge { weight: f64::from_bits(weight), low: low as u32, high: high as u32 });
+/// The forest of all pairs at a finite distance.
+pub fn of_pairs(items: usize, distance: impl Fn(usize, usize) -> f64) -> Vec<Edge> {
+    let pairs = (0..items).flat_map(|high| (0..high).map(move |low| (low, high)));
+    let edges = pairs.map(|(low, high)| Edge::new(low as u32, high as u32, distance(low, high)));
+    of_edges(items, edges.filter(|edge| edge.weight.is_finite()).collect())
+}
+
+pub fn of_edges(items: usize, mut edges: Vec<Edge>) -> Vec<Edge> {
+    let order = |edge: &Edge| (edge.weight, edge.low, edge.high);
+    edges.sort_unstable_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
+    join(items, edges)
+}
+
+/// Those of the `edges` that, taken in order, close no cycle.
+fn join(items: usize, mut edges: Vec<Edge>) -> Vec<Edge> {
+    let mut labels: Vec<_> = (0..items).collect();
+    let mut members: Vec<_> = (0..items).map(|item| vec![item]).collect();
+    edges.retain(|edge| {
+        let mut ends = [labels[edge.low as usize], labels[edge.high as usize]];
+        ends.sort_by_key(|&label| members[label].len());
+        let [lost, kept] = ends;
+        for item in if lost == kept { Vec::new() } else { std::mem::take(&mut members[lost]) } {
+            labels[item] = kept;
+            members[kept].push(item);
         }
-    }
+        lost != kept
+    });
     edges
 }
 
@@ -39,7 +50,10 @@ fn prepare(row: &[f64], metric: Metric) -> Vec<f64> {
 }
 
 fn distance(a: &[f64], b: &[f64], metric: Metric) -> f64 {
-    let differences = a.iter().zip(b).map(|(a, b)| (a - b).abs());
+    norm(a.iter().zip(b).map(|(a, b)| (a - b).abs()), metric)
+}
+
+pub fn norm(differences: impl Iterator<Item = f64> + Clone, metric: Metric) -> f64 {
     let squares = || differences.clone().map(|d| d * d).sum::<f64>();
     match metric {
         Metric::Euclidean => squares().sqrt(),

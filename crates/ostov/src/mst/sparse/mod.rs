@@ -40,3 +40,6 @@ pub(crate) fn forest(
     };
     sort_edges(edges, run)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,69 @@
+//! Graphs and streams against a naive Kruskal, edge for edge.
+
+use rand::prelude::*;
+
+use crate::testing::{engines, levels, naive};
+use crate::{Algorithm, Builder, Edge, Graph};
+
+type Weight = fn(&mut StdRng, u32, u32) -> f64;
+
+const WEIGHTS: [(&str, Weight); 6] = [
+    ("uniform", |rng, _, _| rng.random()),
+    ("few and signed", |rng, _, _| [-1.5, -0.0, 0.0, 2.0][rng.random_range(0..4)]),
+    ("all tied", |_, _, _| 1.0),
+    ("last digits", |rng, _, _| 1.0 + f64::from(rng.random_range(0..1000)) * f64::EPSILON),
+    ("extreme", |rng, _, _| (rng.random::<f64>() - 0.5) * 10f64.powi(rng.random_range(-320..308))),
+    ("scale by region", |rng, a, b| rng.random::<f64>() * 4f64.powi((a.max(b) % 50) as i32)),
+];
+
+/// Random pairs, repeats and loops among them. Within a `span`, the graph is like a road map.
+fn check(seed: u64, items: u32, edges: usize, span: u32) {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    for (name, weight) in WEIGHTS {
+        let sources: Vec<_> = (0..edges).map(|_| rng.random_range(0..items)).collect();
+        let targets: Vec<_> =
+            sources.iter().map(|a| (a + rng.random_range(0..span)) % items).collect();
+        let weights: Vec<_> =
+            sources.iter().zip(&targets).map(|(&a, &b)| weight(rng, a, b)).collect();
+        let triples = || sources.iter().zip(&targets).zip(&weights).map(|((&a, &b), &w)| (a, b, w));
+        let (items, similarity) = (items as usize + 2, rng.random());
+        let sign = if similarity { -1.0 } else { 1.0 };
+        let mut expected =
+            naive::of_edges(items, triples().map(|(a, b, w)| Edge::new(a, b, sign * w)).collect());
+        expected.iter_mut().for_each(|edge| edge.weight *= sign);
+
+        let graph = Graph::new(&sources, &targets, &weights).unwrap().items(items).unwrap();
+        let whole = |builder: Builder| builder.similarity(similarity).spanning_forest(graph);
+        let streamed = |builder: Builder| {
+            let mut stream = builder.similarity(similarity).stream()?;
+            triples().try_for_each(|(a, b, w)| stream.push(a, b, w))?;
+            stream.finish(items)
+        };
+        for algorithm in Algorithm::ALL {
+            let engine = (algorithm, *levels().choose(rng).unwrap());
+            engines::check_one((name, items, edges), whole, &expected, engine, rng);
+            engines::check_one((name, items, edges, "streamed"), streamed, &expected, engine, rng);
+        }
+    }
+}
+
+#[test]
+fn small_graphs_match_naive_kruskal() {
+    for seed in 0..60 {
+        let items = 1 + seed as u32 % 20;
+        check(seed, items, (seed * seed / 9) as usize, items);
+    }
+}
+
+/// Past the sizes at which Kruskal's algorithm filters and a stream merges.
+#[test]
+fn dense_graphs_match_naive_kruskal() {
+    check(1, 5000, 600_000, 5000);
+    check(2, 300, 300_000, 300);
+}
+
+#[test]
+fn sparse_graphs_match_naive_kruskal() {
+    check(3, 100_000, 120_000, 100_000);
+    check(4, 120_000, 500_000, 5);
+}

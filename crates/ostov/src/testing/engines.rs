@@ -1,0 +1,47 @@
+//! Every way to run a build, against the edges that it should give.
+
+use std::fmt::Debug;
+
+use fearless_simd::Level;
+use rand::prelude::*;
+
+use super::levels;
+use crate::{Algorithm, Builder, Edge, Error, Tree};
+
+/// Checks each of the `algorithms` with each instruction set.
+pub fn check(
+    case: impl Debug,
+    build: impl Fn(Builder) -> Result<Tree, Error>,
+    expected: &[Edge],
+    algorithms: &[Algorithm],
+    rng: &mut StdRng,
+) {
+    for level in levels() {
+        for &algorithm in algorithms {
+            check_one(&case, &build, expected, (algorithm, level), rng);
+        }
+    }
+}
+
+/// Checks the whole forest, and an early stop at the weight of one of its edges.
+pub fn check_one(
+    case: impl Debug,
+    build: impl Fn(Builder) -> Result<Tree, Error>,
+    expected: &[Edge],
+    (algorithm, level): (Algorithm, Level),
+    rng: &mut StdRng,
+) {
+    let threads = rng.random_range(1..=4);
+    for stop in [None, expected.choose(rng).map(|edge| edge.weight)] {
+        let context = format!("{case:?}, {algorithm} on {threads} of {level:?} up to {stop:?}");
+        let builder = Builder::new().algorithm(algorithm).level(level).threads(threads);
+        let tree = build(stop.into_iter().fold(builder, Builder::max_distance));
+        if let Err(Error::ShareThreshold(1.0..)) = tree {
+            continue;
+        }
+        let edges = tree.unwrap_or_else(|error| panic!("{context}: {error}")).edges;
+        let last = expected.iter().rposition(|edge| stop.is_none_or(|stop| edge.weight == stop));
+        let difference = edges.iter().zip(expected).find(|(ours, theirs)| ours != theirs);
+        assert_eq!((difference, edges.len()), (None, last.map_or(0, |last| last + 1)), "{context}");
+    }
+}
