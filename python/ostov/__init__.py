@@ -9,10 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ostov._native import VERSION as _VERSION
-from ostov._native import Tree, spanning_tree
+from ostov._native import Tree, spanning_forest, spanning_tree
 from ostov._spacing import Spacing
 
-__all__ = ["SingleLinkage", "Spacing", "Tree", "linkage", "spanning_tree"]
+__all__ = ["SingleLinkage", "Spacing", "Tree", "linkage", "spanning_forest", "spanning_tree"]
 __version__ = _VERSION
 
 # Imported on first use, so that `import ostov` does not wait for scikit-learn, nor the command

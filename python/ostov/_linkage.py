@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from collections.abc import Callable
+from contextlib import suppress
+from numbers import Number
+from typing import Any
 
-from ostov._native import spanning_tree
+import numpy as np
+from numpy.typing import NDArray
+
+from ostov._columns import first_value
+from ostov._native import item_kind, spanning_tree
 from ostov._points import as_points
 
 
@@ -17,23 +23,21 @@ _EUCLIDEAN = _Default("euclidean")
 
 
 def linkage(
-    y: ArrayLike,
+    y: object,
     method: str = "single",
-    metric: str = _EUCLIDEAN,
+    metric: str | Callable[[Any, Any], Any] = _EUCLIDEAN,
     optimal_ordering: bool = False,
-    *,
-    n_jobs: int | None = None,
-    p: float | None = None,
+    **options: Any,
 ) -> NDArray[np.float64]:
-    """The single-linkage matrix of the rows of `y`, as SciPy's `linkage` but in linear memory.
+    """The single-linkage matrix of `y`, as SciPy's `linkage` but in linear memory.
 
     Parameters
     ----------
-    y : array, nested list or data frame, of shape (n, d)
-        One observation per row. 1-D data, which SciPy reads as a condensed matrix, is refused.
+    y : condensed distance matrix, or any data that `spanning_tree` takes
+        As in SciPy, 1-D numbers are a condensed matrix, whatever metric is named.
     method : "single"
         No other linkage follows from a spanning tree.
-    metric, n_jobs, p
+    metric, **options
         As in `spanning_tree`. A table that looks like a distance matrix is refused unless a
         metric is named.
     optimal_ordering : False
@@ -53,11 +57,16 @@ def linkage(
             "optimal_ordering needs every distance: pass the result to "
             "scipy.cluster.hierarchy.optimal_leaf_ordering"
         )
-    points = as_points(y)
-    if points.ndim == 1:
-        raise ValueError(
-            "y is 1-D, which in SciPy means a condensed distance matrix: pass the observations "
-            "that it was computed from or, for points on a line, np.reshape(y, (-1, 1))"
-        )
-    named_metric = None if metric is _EUCLIDEAN else metric
-    return spanning_tree(points, named_metric, n_jobs=n_jobs, p=p).linkage()
+    is_function = item_kind(metric) == "objects"
+    if isinstance(first_value(y), Number):
+        if is_function:
+            raise ValueError(
+                "y is 1-D, which in SciPy means a condensed distance matrix, so the function "
+                "would go unused: for items that are numbers, call spanning_tree(y, metric)"
+            )
+        metric = "precomputed"
+    elif is_function and isinstance(y, np.ndarray | list | tuple):
+        # SciPy hands a function rows of float64, whatever held the numbers.
+        with suppress(TypeError, ValueError):
+            y = as_points(y).astype(np.float64, copy=False)
+    return spanning_tree(y, None if metric is _EUCLIDEAN else metric, **options).linkage()

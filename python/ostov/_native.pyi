@@ -1,12 +1,26 @@
-from collections.abc import Sequence
-from typing import SupportsIndex, final
+from collections.abc import Callable, Sequence
+from typing import Any, SupportsIndex, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ostov._spacing import Spacing
 
-__all__ = ["VERSION", "Tree", "check_cut", "restore_tree", "run_command", "spanning_tree"]
+__all__ = [
+    "VERSION",
+    "Tree",
+    "check_cut",
+    "is_id",
+    "is_locus",
+    "item_kind",
+    "number_rows",
+    "number_strings",
+    "place_columns",
+    "restore_tree",
+    "run_command",
+    "spanning_forest",
+    "spanning_tree",
+]
 
 VERSION: str
 
@@ -16,6 +30,10 @@ class Tree:
     def edges(self) -> NDArray[np.int64]: ...
     @property
     def weights(self) -> NDArray[np.float64]: ...
+    @property
+    def ids(self) -> NDArray[Any] | None: ...
+    @property
+    def similarity(self) -> bool: ...
     @property
     def n_items(self) -> int: ...
     @property
@@ -31,16 +49,46 @@ class Tree:
     def linkage(self) -> NDArray[np.float64]: ...
 
 def spanning_tree(
-    data: ArrayLike,
-    metric: str | None = None,
+    data: object,
+    metric: str | Callable[[Any, Any], Any] | None = None,
     algorithm: str = "auto",
     max_distance: float | None = None,
     *,
     n_jobs: int | None = None,
+    similarity: bool = False,
     p: float | None = None,
+    box: ArrayLike | None = None,
+    unit: str | None = None,
+    tolerance: float | None = None,
+    packed: bool = False,
+    min_called: float | None = None,
 ) -> Tree: ...
-def check_cut(n_items: int, n_clusters: SupportsIndex | None, threshold: float | None) -> None: ...
+def spanning_forest(
+    sources: ArrayLike,
+    targets: ArrayLike,
+    weights: ArrayLike,
+    n_items: SupportsIndex | None = None,
+    similarity: bool = False,
+    algorithm: str = "auto",
+    *,
+    max_distance: float | None = None,
+    n_jobs: int | None = None,
+) -> Tree: ...
+def check_cut(
+    n_items: int | None, n_clusters: SupportsIndex | None, threshold: float | None, metric: object
+) -> None: ...
+def item_kind(metric: object) -> str: ...
+def is_id(title: str) -> bool: ...
+def is_locus(title: str) -> bool: ...
+def place_columns(titles: Sequence[str]) -> list[int] | None: ...
+def number_strings(values: list[Any]) -> tuple[NDArray[np.uint32], NDArray[np.uintp]] | None: ...
+def number_rows(table: NDArray[np.uint8]) -> tuple[NDArray[np.uint32], NDArray[np.uintp]]: ...
 def restore_tree(
-    n_items: int, edges: NDArray[np.int64], weights: NDArray[np.float64], max_distance: float | None
+    n_items: int,
+    edges: NDArray[np.int64],
+    weights: NDArray[np.float64],
+    max_distance: float | None,
+    ids: NDArray[Any] | None = None,
+    meaning: tuple[bool, int, bool] | None = None,
 ) -> Tree: ...
 def run_command(arguments: Sequence[str]) -> int: ...

@@ -12,31 +12,41 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from ostov._items import UNNAMED, Array, Names
 
 _FIRST_ROUNDED_INTEGER = 2.0**53
 
 
-def as_points(data: Any) -> Array:
-    """A C-contiguous, aligned 1-D or 2-D array of native numbers, as narrow as they came."""
+def is_sparse(data: Any) -> bool:
     # Ask the type: a data frame has an attribute for each of its columns.
-    if hasattr(type(data), "nnz"):
-        raise TypeError("sparse data is not supported: pass data.toarray() if its rows are points")
-    array = _from_frame(data) if hasattr(type(data), "columns") else _numbers(_array(data))
-    dtype = np.uint8 if array.dtype == bool else array.dtype.newbyteorder("=")
-    return np.require(array, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+    return hasattr(type(data), "nnz")
 
 
-def _array(data: Any) -> Array:
+def as_points(data: Any, names: Names = UNNAMED, *, flatten: bool = False) -> Array:
+    """A C-contiguous, aligned 1-D or 2-D array of native numbers, as narrow as they came.
+
+    `flatten` makes a row of each item that has several axes, such as a video frame.
+    """
+    array = as_array(data, names)
+    if flatten and array.ndim > 2:
+        array = array.reshape(len(array), math.prod(array.shape[1:]))
+    check_shape(array.shape)
+    return borrowable(as_numbers(array, names))
+
+
+def borrowable(array: Array) -> Array:
+    return np.require(array, array.dtype.newbyteorder("="), ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def as_array(data: Any, names: Names = UNNAMED) -> Array:
     """`np.asarray`, less its habits of dropping masks and coercing a list's values to one type."""
     array = np.asarray(data)
     if array.ndim == 0:
         raise TypeError(f"expected an array, a list or a data frame, not {type(data).__name__}")
-    _check_shape(array.shape)
 
     parts = data if isinstance(data, list | tuple) else [data]
-    if any(map(np.ma.isMaskedArray, parts)):
-        _refuse_masked(np.ma.getmaskarray(np.ma.asarray(data)))
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in set(map(type, parts))):
+        _refuse_masked(np.ma.getmaskarray(np.ma.asarray(data)), names)
     if not hasattr(data, "__array__"):
         may_be_rounded = array.dtype == np.float64 and _is_large(array).any()
         if may_be_rounded or array.dtype.kind in "SU":
@@ -44,7 +54,7 @@ def _array(data: Any) -> Array:
     return array
 
 
-def _check_shape(shape: tuple[int, ...]) -> None:
+def check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) > 2:
         raise ValueError(
             f"expected one point per row, but the data has shape {shape}: "
@@ -57,27 +67,20 @@ def _check_shape(shape: tuple[int, ...]) -> None:
         )
 
 
-def _from_frame(frame: Any) -> Array:
-    """Convert column by column, since a frame's own conversion rounds integers beside floats."""
-    _check_shape(frame.shape)
-    if hasattr(frame, "iloc"):
-        if len(set(frame.dtypes)) == 1:
-            return _numbers(np.asarray(frame))
-        series = [column for _, column in frame.items()]
-    else:
-        series = [frame[name] for name in getattr(frame, "column_names", frame.columns)]
-
-    columns = [_numbers(np.asarray(column), index) for index, column in enumerate(series)]
-    table = np.empty(frame.shape, np.result_type(*{column.dtype for column in columns}))
+def join_columns(columns: list[Array], names: Names) -> Array:
+    """Columns of any types as one table. NumPy's own stacking rounds integers beside floats."""
+    columns = [as_numbers(column, names, index) for index, column in enumerate(columns)]
+    dtype = np.result_type(*{column.dtype for column in columns})
+    table = np.empty((len(columns[0]), len(columns)), dtype)
     for index, column in enumerate(columns):
         table[:, index] = column
         if column.dtype.kind in "iu" and table.dtype == np.float64:
             for row in np.flatnonzero(_is_large(table[:, index])):
-                _exact_float(column[row], int(row), index)
+                _exact_float(column[row], int(row), index, names)
     return table
 
 
-def _numbers(array: Array, first_column: int = 0) -> Array:
+def as_numbers(array: Array, names: Names, first_column: int = 0) -> Array:
     """`array` itself if the library takes its type, and otherwise the same values in float64."""
     kind = array.dtype.kind
     if kind in "biuf" and array.dtype.type is not np.longdouble:
@@ -85,21 +88,21 @@ def _numbers(array: Array, first_column: int = 0) -> Array:
     if kind == "c":
         raise ValueError("Complex data not supported: give real and imaginary parts as columns")
     if kind not in "fOSTU":
-        raise TypeError(f"column {first_column} holds {array.dtype}, not numbers")
+        raise TypeError(f"column {names.column(first_column)} holds {array.dtype}, not numbers")
     values = (
-        _exact_float(value, row, column)
-        for row, point in enumerate(array.reshape(len(array), -1))
+        _exact_float(value, row, column, names)
+        for row, point in enumerate(array[:, None] if array.ndim == 1 else array)
         for column, value in enumerate(point.tolist(), first_column)
     )
     return np.fromiter(values, np.float64, array.size).reshape(array.shape)
 
 
-def _exact_float(value: Any, row: int, column: int) -> float:
+def _exact_float(value: Any, row: int, column: int, names: Names) -> float:
     if isinstance(value, float):
         return value
     if not isinstance(value, Real | Decimal | np.bool_) or isinstance(value, np.timedelta64):
         raise TypeError(
-            f"row {row}, column {column} holds {reprlib.repr(value)}: the argument must be free "
+            f"{names.cell(row, column)} holds {reprlib.repr(value)}: the argument must be free "
             "of strings, missing values and all else but real numbers"
         )
     # Python compares an integer with a float exactly; NumPy rounds the integer first.
@@ -110,7 +113,7 @@ def _exact_float(value: Any, row: int, column: int) -> float:
         rounded = math.inf
     if rounded != exact and not math.isnan(rounded):
         raise ValueError(
-            f"row {row}, column {column} holds a number that float64 cannot hold exactly: "
+            f"{names.cell(row, column)} holds a number that float64 cannot hold exactly: "
             "convert the data to float yourself if rounding is harmless"
         )
     return rounded
@@ -121,7 +124,7 @@ def _is_large(floats: Array) -> NDArray[np.bool_]:
     return np.abs(floats) >= _FIRST_ROUNDED_INTEGER
 
 
-def _refuse_masked(mask: NDArray[np.bool_]) -> None:
+def _refuse_masked(mask: NDArray[np.bool_], names: Names) -> None:
     if mask.any():
         row, column = divmod(int(mask.argmax()), mask.size // len(mask))
-        raise ValueError(f"row {row}, column {column} is masked: fill it in or leave the row out")
+        raise ValueError(f"{names.cell(row, column)} is masked: fill it in or leave the row out")

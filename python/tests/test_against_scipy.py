@@ -86,7 +86,7 @@ def test_max_distance_keeps_the_edges_up_to_it(algorithm, columns):
     [
         (normal(5, 2), {"method": "ward"}, "single.*ward"),
         (normal(5, 2), {"optimal_ordering": True}, "optimal_leaf_ordering"),
-        (pdist(normal(5, 2)), {}, "condensed.*reshape"),
+        (np.arange(5), {}, "condensed"),
         (squareform(pdist(normal(5, 2))), {}, "two readings"),
     ],
 )

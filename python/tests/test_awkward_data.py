@@ -95,7 +95,7 @@ def test_an_array_edited_in_place_gives_the_new_answer():
 
 def test_a_distance_matrix_needs_a_metric():
     table = [[0, 1, 4], [1, 0, 3], [4, 3, 0]]
-    with pytest.raises(ValueError, match=r"metric=.euclidean.*distance matrix"):
+    with pytest.raises(ValueError, match=r"metric=.euclidean.*metric=.precomputed"):
         ostov.spanning_tree(table)
     assert_array_equal(ostov.spanning_tree(table, "euclidean").weights, naive_kruskal(table)[1])
 

@@ -1,7 +1,11 @@
 """`SingleLinkage` as a scikit-learn estimator."""
 
+import inspect
+
 import pandas as pd
+import pyarrow as pa
 import pytest
+import scipy.sparse
 from reference import by_first_row, normal
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.pipeline import make_pipeline
@@ -36,6 +40,32 @@ def test_fitted_attributes(options):
     assert (model.n_clusters_, model.n_features_in_) == (3, 1)
     assert model.spacing_ == (2, (1, 2), False)
     assert model.tree_.cut(2).tolist() == [0, 0, 0, 1]
+
+
+def test_the_parameters_are_those_of_spanning_tree():
+    _, *parameters = inspect.signature(ostov.spanning_tree).parameters.values()
+    expected = {parameter.name: parameter.default for parameter in parameters}
+    assert ostov.SingleLinkage().get_params() == expected | {"n_clusters": 2, "threshold": None}
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "features"),
+    [
+        ([1, 7, 6], {"metric": "precomputed"}, None),
+        ([[0, 1, 7], [1, 0, 6], [7, 6, 0]], {"metric": "precomputed"}, 3),
+        ([0.9, 0.1, 0.2], {"metric": "precomputed", "similarity": True, "threshold": 0.9}, None),
+        (scipy.sparse.coo_array(([1], ([0], [1])), shape=(3, 3)), {"metric": "precomputed"}, 3),
+        (["cat", "cut", "horse"], {"metric": "levenshtein"}, None),
+        ([["a", "x"], ["a", "y"], ["b", "z"]], {"metric": "mismatches"}, 2),
+        ([1, 2, 9], {"metric": lambda a, b: abs(a - b)}, None),
+        ([[1], [99], [50]], {"box": 100}, 1),
+        (pa.table({"id": [1, 90, 91], "x": [0, 1, 5]}), {}, 2),
+    ],
+)
+def test_every_kind_of_item(data, options, features):
+    model = ostov.SingleLinkage(**options).fit(data)
+    assert model.labels_.tolist() == [0, 0, 1]
+    assert getattr(model, "n_features_in_", None) == features
 
 
 def test_an_early_stop_leaves_the_spacing_unknown():

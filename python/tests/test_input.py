@@ -1,6 +1,5 @@
 """Every way of holding points gives the tree of their float64 copy, or is refused."""
 
-import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from reference import assert_same_tree
+from reference import assert_same_tree, numpy_bytes_allocated_by
 
 import ostov
 
@@ -72,16 +71,10 @@ def test_values_that_float64_holds_are_kept(data, weights):
 
 
 def numpy_bytes_allocated_for(data):
-    ostov.spanning_tree(data[:2])  # imports whatever the conversion needs
-    tracemalloc.start()
-    try:
-        ostov.spanning_tree(data)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    return numpy_bytes_allocated_by(lambda: ostov.spanning_tree(data))
 
 
-@pytest.mark.parametrize("dtype", BORROWED_TYPES)
+@pytest.mark.parametrize("dtype", [*BORROWED_TYPES, "bool"])
 def test_contiguous_arrays_are_not_copied(dtype):
     data = np.tile(POINTS, 1000).astype(dtype)
     assert numpy_bytes_allocated_for(data) < data.nbytes / 10
@@ -112,7 +105,7 @@ def test_a_copy_is_no_wider_than_its_original(dtype):
     ],
 )
 def test_numbers_that_float64_would_round_are_located(data):
-    with pytest.raises(ValueError, match=r"row 1, column 0.*float64"):
+    with pytest.raises(ValueError, match=r"row 1, column (0|'a').*float64"):
         ostov.spanning_tree(data)
 
 
@@ -135,9 +128,9 @@ MASKED = np.ma.array([[0, 1], [2, 3]], mask=[[0, 0], [0, 1]])
         ([[1, 2], [3, "4"]], TypeError, "row 1, column 1 holds '4'"),
         (np.array([["1", "2"]]), TypeError, "row 0, column 0 holds '1'"),
         ([[1, 2], [None, 4]], TypeError, "row 1, column 0 holds None"),
-        (pd.DataFrame({"x": [1, 2], "id": ["7", "8"]}), TypeError, "row 0, column 1 holds '7'"),
-        (pd.DataFrame({"x": [1, 2], "y": pd.array([1, None])}), ValueError, "row 1, column 1"),
-        (pd.DataFrame({"x": [1], "t": pd.to_datetime([0])}), TypeError, "column 1 holds datetime"),
+        (pd.DataFrame({"x": [1, 2], "y": ["7", "8"]}), TypeError, "row 0, column 'y' holds '7'"),
+        (pd.DataFrame({"x": [1, 2], "y": pd.array([1, None])}), ValueError, "row 1, column 'y'"),
+        (pd.DataFrame({"x": [1], "t": pd.to_datetime([0])}), TypeError, "'t' holds datetime"),
         (np.array([1, 2], "timedelta64[s]"), TypeError, "timedelta"),
         (np.zeros(3, "f8,f8"), TypeError, "not numbers"),
         (scipy.sparse.csr_array(POINTS), TypeError, "sparse"),
@@ -162,7 +155,7 @@ def test_what_is_not_a_table_of_numbers_is_refused(data, error, message):
     ("options", "error", "message"),
     [
         ({"metric": "euclid"}, ValueError, "euclid.*chebyshev"),
-        ({"metric": len}, TypeError, "str"),
+        ({"metric": 2}, TypeError, "name or a function"),
         ({"algorithm": "quick"}, ValueError, "quick.*boruvka"),
         ({"p": 3}, ValueError, "p does not apply"),
         ({"metric": "minkowski", "p": -1}, ValueError, r"\bp\b"),

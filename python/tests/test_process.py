@@ -38,12 +38,13 @@ def test_importing_loads_no_other_package():
 def test_numpy_is_the_only_dependency():
     script = """
         import sys
-        sys.modules.update(pandas=None, scipy=None, sklearn=None)
+        sys.modules.update(pandas=None, polars=None, pyarrow=None, scipy=None, sklearn=None)
         from ostov import *
         points = [[0], [1], [5]]
         print(SingleLinkage(2).fit_predict(points), linkage(points)[:, 2])
+        print(spanning_forest(["a"], ["b"], [1]).ids)
     """
-    assert output_of(script) == "[0 0 1] [1. 4.]"
+    assert output_of(script) == "[0 0 1] [1. 4.]\n['a' 'b']"
 
 
 def test_other_threads_run_during_a_call():
@@ -72,6 +73,21 @@ def test_ctrl_c_stops_a_call_and_the_next_one_works(algorithm, n_jobs):
             print(ostov.spanning_tree([0, 2]).weights)
     """
     assert output_of(ENDLESS_DATA, script) == "[2.]"
+
+
+@posix_only
+@pytest.mark.parametrize("function", ["max", "lambda a, b: b - a"])
+def test_ctrl_c_stops_a_function_even_one_written_in_c(function):
+    script = f"""
+        import os, ostov, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            ostov.spanning_tree(range(200_000), {function})
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert output_of(script) == "stopped"
 
 
 @posix_only

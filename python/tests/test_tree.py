@@ -1,6 +1,7 @@
 """The `Tree` object."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,11 +63,30 @@ def test_trees_and_forests_pickle(tree, forest, protocol):
         assert repr(restored) == repr(original)
 
 
+def test_a_pickle_keeps_the_ids_and_what_the_weights_mean():
+    scores = ostov.spanning_forest(["a", "b"], ["b", "c"], [0.5, 0.9], None, True, max_distance=0.2)
+    restored = pickle.loads(pickle.dumps(scores))
+    assert (restored.ids.tolist(), repr(restored)) == (["a", "b", "c"], repr(scores))
+    assert not restored.ids.flags.writeable
+    assert restored.cut(threshold=0.8).tolist() == [0, 1, 1]
+
+    shares = pickle.loads(pickle.dumps(ostov.spanning_tree(["ab", "ac"], "hamming")))
+    with pytest.raises(ValueError, match="mismatches"):
+        shares.cut(threshold=1)
+
+
+def test_pickles_of_version_0_1_open(tree, forest):
+    stored = pickle.loads((Path(__file__).parent / "fixtures/trees-0.1.0.pickle").read_bytes())
+    for restored, original in zip(stored, (tree, forest), strict=True):
+        assert_same_tree(restored, original)
+        assert (repr(restored), restored.ids) == (repr(original), None)
+
+
 @pytest.mark.parametrize("edges", [[[0, 1]], [[0, 1], [1, 2], [0, 2]], [[0, 1], [1, 2], [-1, 3]]])
 def test_a_damaged_pickle_is_refused(tree, edges):
-    restore, (n_items, _, weights, max_distance) = tree.__reduce__()
+    restore, (n_items, _, *rest) = tree.__reduce__()
     with pytest.raises(ValueError, match=r"damaged|edge"):
-        restore(n_items, np.array(edges, np.int64), weights, max_distance)
+        restore(n_items, np.array(edges, np.int64), *rest)
 
 
 @pytest.mark.parametrize("method", ["cut", "spacing"])

@@ -3,11 +3,13 @@
 use std::num::NonZero;
 use std::thread::available_parallelism;
 
-use ostov::Cut;
-use pyo3::exceptions::{PyOverflowError, PyValueError};
+use ostov::{Cut, Metric, MetricOptions};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::error::exception;
+use crate::input;
 
 /// A number of clusters. One that no `usize` holds is a `ValueError`, like any other out of range.
 pub struct ClusterCount(pub usize);
@@ -36,14 +38,56 @@ pub fn cut(n_clusters: Option<ClusterCount>, threshold: Option<f64>) -> PyResult
     }
 }
 
-/// Refuse a cut that no tree of `n_items` items allows, before the tree is built.
+/// Refuse a cut that no tree of `n_items` items allows under `metric`, before one is built.
 #[pyfunction]
 pub fn check_cut(
-    n_items: usize,
+    n_items: Option<usize>,
     n_clusters: Option<ClusterCount>,
     threshold: Option<f64>,
+    metric: Option<&Bound<PyAny>>,
 ) -> PyResult<()> {
-    cut(n_clusters, threshold)?.check(n_items).map_err(exception)
+    let cut = cut(n_clusters, threshold)?;
+    if let Some(items) = n_items {
+        cut.check(items).map_err(exception)?;
+    }
+    match (self::metric(metric, &MetricOptions::default())?, threshold) {
+        (Some(metric), Some(threshold)) => metric.check_threshold(threshold).map_err(exception),
+        _ => Ok(()),
+    }
+}
+
+/// The metric of this name, or `None` for a function.
+pub fn metric(metric: Option<&Bound<PyAny>>, options: &MetricOptions) -> PyResult<Option<Metric>> {
+    let name = match metric {
+        None => "euclidean",
+        Some(function) if function.is_callable() => return Ok(None),
+        Some(name) => {
+            let unusable =
+                |_| PyTypeError::new_err(format!("metric is a name or a function, not {name:?}"));
+            name.cast::<PyString>().map_err(unusable)?.to_str()?
+        }
+    };
+    Metric::from_name(name, options).map(Some).map_err(exception)
+}
+
+/// What kind of item `metric` measures.
+#[pyfunction]
+pub fn item_kind(metric: Option<&Bound<PyAny>>) -> PyResult<&'static str> {
+    Ok(self::metric(metric, &MetricOptions::default())?.map_or("objects", input::kind))
+}
+
+/// The sides of a periodic box, from one number or several.
+pub struct Sides(pub Vec<f64>);
+
+impl FromPyObject<'_, '_> for Sides {
+    type Error = PyErr;
+
+    fn extract(sides: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        match sides.try_iter() {
+            Ok(sides) => sides.map(|side| side?.extract()).collect::<PyResult<_>>().map(Self),
+            Err(_) => Ok(Self(vec![sides.extract()?])),
+        }
+    }
 }
 
 /// The library's thread count, where 0 is every core. As in scikit-learn, -2 is all cores but one.

@@ -1,77 +1,214 @@
-//! Building a tree without the GIL, while still answering Ctrl-C.
+//! The two ways to a `Tree`.
 
-use std::ops::ControlFlow;
-
-use ostov::{Algorithm, Builder, Metric, MetricOptions};
+use ostov::{Error, Metric, MetricOptions, Points, Strings};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 
-use crate::error::exception;
+use crate::arguments::{self, Sides};
+use crate::error::{Failure, exception};
+use crate::function;
+use crate::input::{Edges, Input, Names, Values};
+use crate::settings::Settings;
 use crate::tree::Tree;
-use crate::{arguments, points};
 
-/// Build the exact minimum spanning tree of the rows of `data`.
+/// Build the exact minimum spanning tree of the items in `data`.
 ///
 /// Parameters
 /// ----------
-/// data : array, nested list or data frame, of shape (n, d) or (n,)
-///     One point per row; 1-D data is n points on a line. A C-contiguous array of floats or
+/// data : array, list, data frame or sparse matrix
+///     One item per row; 1-D numbers are points on a line. A C-contiguous array of floats or
 ///     integers is read in place, so no other thread may write to it during the call.
-/// metric : str, optional
-///     A SciPy name such as "cityblock" or "cosine". By default Euclidean, and then a table
-///     that looks like a distance matrix is refused.
+///     A data frame's id column, or else its index, becomes `Tree.ids`.
+/// metric : str or callable, optional
+///     A name such as "cosine", "haversine", "jaccard", "alleles" or "levenshtein";
+///     "precomputed" for a square, condensed or sparse matrix; or a function of two items.
+///     By default Euclidean, and then a table that looks like a distance matrix is refused.
 /// algorithm : {"auto", "kruskal", "prim", "boruvka"}
 ///     All return the same edges.
 /// max_distance : float, optional
-///     Stop early: find only the edges up to this distance.
+///     Stop early: find only the edges up to this distance, or down to this similarity.
 /// n_jobs : int, optional
 ///     The number of threads. None and -1 are every core, -2 all but one.
+/// similarity : bool
+///     For "precomputed" and functions: higher numbers are closer.
 /// p : float, optional
 ///     The exponent of "minkowski", by default 2.
+/// box : float or sequence of floats, optional
+///     The sides of a periodic box: one for all columns, or one for each.
+/// unit : {"km", "m", "mi", "deg", "arcsec"}, optional
+///     The unit of "haversine", by default "km".
+/// tolerance : float, optional
+///     Under "mismatches" and "hamming", a coordinate counts when it differs by more.
+/// packed : bool
+///     The rows are bits, packed by `numpy.packbits`.
+/// min_called : float, optional
+///     Under "alleles" and "snps", the least share of sites that an item must have called,
+///     by default 0.5.
 ///
 /// Returns
 /// -------
 /// Tree
 #[pyfunction]
-#[pyo3(signature = (data, metric=None, algorithm="auto", max_distance=None, *, n_jobs=None, p=None))]
+#[pyo3(signature = (
+    data, metric=None, algorithm="auto", max_distance=None, *, n_jobs=None, similarity=false,
+    p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
+))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn spanning_tree(
     data: &Bound<'_, PyAny>,
-    metric: Option<&str>,
+    metric: Option<&Bound<'_, PyAny>>,
     algorithm: &str,
     max_distance: Option<f64>,
     n_jobs: Option<isize>,
+    similarity: bool,
     p: Option<f64>,
+    r#box: Option<Sides>,
+    unit: Option<&str>,
+    tolerance: Option<f64>,
+    packed: bool,
+    min_called: Option<f64>,
 ) -> PyResult<Tree> {
-    let metric_is_named = metric.is_some();
-    let metric = Metric::from_name(metric.unwrap_or("euclidean"), &MetricOptions { p })
-        .map_err(exception)?;
-    let algorithm: Algorithm = algorithm.parse().map_err(exception)?;
-    let threads = arguments::threads(n_jobs)?;
-    let array = points::borrow_or_convert(data)?;
-    let points = array.points()?;
+    let settings = Settings::new(algorithm, max_distance, n_jobs, similarity)?;
+    let unit = unit.map(str::parse).transpose().map_err(exception)?;
+    let options = MetricOptions { p, unit, tolerance, packed, min_called };
+    let Some(named) = arguments::metric(metric, &options)? else {
+        if options != MetricOptions::default() || r#box.is_some() {
+            return Err(PyValueError::new_err(
+                "a function takes none of the named metrics' options: \
+                 bind its own with functools.partial",
+            ));
+        }
+        let Input { values, names } = Input::convert(data, metric)?;
+        let (Values::List(items), Some(distance)) = (values, metric) else {
+            unreachable!("a function's items come as a list")
+        };
+        return finish(
+            function::spanning_tree(settings.builder(), &items, distance, &names),
+            &names,
+        );
+    };
 
-    let mut interruption = None;
-    let built = data.py().detach(|| {
-        if !metric_is_named {
-            points.refuse_distance_matrix()?;
-        }
-        let mut builder = Builder::new().algorithm(algorithm).threads(threads);
-        if let Some(max_distance) = max_distance {
-            builder = builder.max_distance(max_distance);
-        }
-        builder.progress(|_| check_signals(&mut interruption)).spanning_tree(points, metric)
-    });
-    match interruption {
-        Some(error) => Err(error),
-        None => built.map(Tree::new).map_err(exception),
-    }
+    let input = Input::borrow(data, named).map_or_else(|| Input::convert(data, metric), Ok)?;
+    let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
+    let request = Request { settings, metric: named, options, sides, is_default: metric.is_none() };
+    finish(request.build(data.py(), &input.values), &input.names)
 }
 
-/// Runs Python's signal handlers, and keeps the exception that one raises.
-fn check_signals(interruption: &mut Option<PyErr>) -> ControlFlow<()> {
-    // A daemon thread cannot attach once the interpreter is shutting down.
-    if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
-        *interruption = Some(error);
-        return ControlFlow::Break(());
+/// Build the exact minimum spanning forest of an edge list.
+///
+/// Of repeated pairs the closest counts. A pair of an item with itself only declares the item.
+///
+/// Parameters
+/// ----------
+/// sources, targets : arrays, lists or columns
+///     The ends of each edge: item numbers from 0, or strings. Strings are numbered by first
+///     appearance, and become `Tree.ids`.
+/// weights : array, list or column
+///     Zero and negative weights are edges too.
+/// n_items : int, optional
+///     The number of items, by default the highest number and one.
+/// similarity : bool
+///     Higher weights are closer.
+/// algorithm, max_distance, n_jobs
+///     As in `spanning_tree`.
+///
+/// Returns
+/// -------
+/// Tree
+#[pyfunction]
+#[pyo3(signature = (
+    sources, targets, weights, n_items=None, similarity=false, algorithm="auto", *,
+    max_distance=None, n_jobs=None
+))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+pub fn spanning_forest(
+    sources: &Bound<'_, PyAny>,
+    targets: &Bound<'_, PyAny>,
+    weights: &Bound<'_, PyAny>,
+    n_items: Option<&Bound<'_, PyAny>>,
+    similarity: bool,
+    algorithm: &str,
+    max_distance: Option<f64>,
+    n_jobs: Option<isize>,
+) -> PyResult<Tree> {
+    let py = sources.py();
+    let settings = Settings::new(algorithm, max_distance, n_jobs, similarity)?;
+    let arguments = (sources, targets, weights, n_items);
+    let input = py.import("ostov._graph")?.call_method1("as_edges", arguments)?;
+    let (edges, names) = (input.getattr("values")?.extract()?, input.getattr("names")?.extract()?);
+    finish(forest(py, &settings, &edges), &names)
+}
+
+fn finish(built: Result<ostov::Tree, Failure>, names: &Names) -> PyResult<Tree> {
+    Tree::new(built.map_err(|failure| failure.exception(names))?, names.ids()?)
+}
+
+fn forest(py: Python, settings: &Settings, edges: &Edges) -> Result<ostov::Tree, Failure> {
+    let graph = edges.weights.graph(&edges.ends)?;
+    let graph = edges.n_items.map_or(Ok(graph), |items| graph.items(items))?;
+    settings.run(py, |builder| builder.spanning_forest(graph))
+}
+
+/// A build under a metric that has a name.
+struct Request<'a> {
+    settings: Settings,
+    metric: Metric,
+    options: MetricOptions,
+    sides: Option<&'a [f64]>,
+    /// Whether the user named no metric.
+    is_default: bool,
+}
+
+impl Request<'_> {
+    fn build(&self, py: Python, values: &Values) -> Result<ostov::Tree, Failure> {
+        self.refuse_unused_options(values)?;
+        let Self { ref settings, metric, .. } = *self;
+        match values {
+            Values::Numbers(numbers) if metric == Metric::Precomputed && numbers.is_flat() => {
+                let matrix = numbers.condensed()?;
+                settings.run(py, |builder| builder.spanning_tree(matrix, metric))
+            }
+            Values::Numbers(numbers) => self.points(py, numbers.points()?),
+            Values::Cells(cells) => {
+                let table = cells.categories(matches!(metric, Metric::Alleles { .. }));
+                self.points(py, table.points()?)
+            }
+            Values::List(list) => {
+                let strings: Vec<PyBackedStr> = list.extract()?;
+                settings.run(py, |builder| builder.spanning_tree(Strings::new(&strings)?, metric))
+            }
+            Values::Edges(edges) => forest(py, settings, edges),
+        }
     }
-    ControlFlow::Continue(())
+
+    fn points(&self, py: Python, points: Points) -> Result<ostov::Tree, Failure> {
+        let points = self.sides.map_or(Ok(points), |sides| points.in_box(sides))?;
+        self.settings.run(py, |builder| {
+            if self.is_default {
+                points.refuse_distance_matrix()?;
+            }
+            builder.spanning_tree(points, self.metric)
+        })
+    }
+
+    /// The library cannot tell: it sees text cells and booleans as numbers, and a box only
+    /// around points.
+    fn refuse_unused_options(&self, values: &Values) -> Result<(), Failure> {
+        let MetricOptions { tolerance, packed, .. } = self.options;
+        let is_points = matches!(values, Values::Numbers(_)) && self.metric != Metric::Precomputed;
+        if self.sides.is_some() && !is_points {
+            return Err(Error::UnusedOption { option: "box", metric: self.metric }.into());
+        }
+        let message = match values {
+            Values::Cells(_) | Values::List(_) if packed || tolerance.is_some() => {
+                "tolerance and packed apply to numbers, but the data holds text"
+            }
+            Values::Numbers(numbers) if packed && numbers.are_booleans => {
+                "booleans are not packed: drop packed=True, or pass numpy.packbits(data, axis=1)"
+            }
+            _ => return Ok(()),
+        };
+        Err(PyValueError::new_err(message).into())
+    }
 }

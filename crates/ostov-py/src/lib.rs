@@ -1,13 +1,18 @@
 //! The native half of the Python package: arrays in, arrays out.
 //!
-//! `spanning_tree` and `Tree` reach users with no Python wrapper, which would cost a small input
-//! a tenth of its time. So their doc comments are Python docstrings; their types are in
-//! `python/ostov/_native.pyi`.
+//! `spanning_tree`, `spanning_forest` and `Tree` reach users with no Python wrapper, which would
+//! cost a small input a tenth of its time. So their doc comments are Python docstrings; their
+//! types are in `python/ostov/_native.pyi`.
 
 mod arguments;
+mod arrays;
 mod build;
 mod error;
-mod points;
+mod function;
+mod input;
+mod numbering;
+mod settings;
+mod titles;
 mod tree;
 
 use std::ffi::OsString;
@@ -24,9 +29,11 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        arguments::check_cut,
-        build::spanning_tree,
+        arguments::{check_cut, item_kind},
+        build::{spanning_forest, spanning_tree},
+        numbering::{number_rows, number_strings},
         run_command,
+        titles::{is_id, is_locus, place_columns},
         tree::{Tree, restore_tree},
     };
 

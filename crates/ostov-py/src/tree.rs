@@ -8,7 +8,7 @@ use numpy::{
     Element, PyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray,
     PyReadwriteArray1, PyReadwriteArray2,
 };
-use ostov::{Edge, Spacing};
+use ostov::{Edge, Spacing, Weighting};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -16,20 +16,26 @@ use pyo3::types::PyTuple;
 use crate::arguments::{self, ClusterCount};
 use crate::error::exception;
 
-/// A minimum spanning tree, or the forest that `max_distance` left. It never changes.
+/// A minimum spanning tree, or a forest. It never changes.
 ///
-/// `spanning_tree` makes one. Cutting it again costs no rebuild.
+/// `spanning_tree` and `spanning_forest` make one. Cutting it again costs no rebuild.
 #[pyclass(module = "ostov", frozen)]
 pub struct Tree {
     tree: ostov::Tree,
+    ids: Option<Py<PyAny>>,
     // Copies for Python, made on first use. The tree's own methods never read them.
     edges: OnceLock<Py<PyArray2<i64>>>,
     weights: OnceLock<Py<PyArray1<f64>>>,
 }
 
 impl Tree {
-    pub fn new(tree: ostov::Tree) -> Self {
-        Self { tree, edges: OnceLock::new(), weights: OnceLock::new() }
+    /// `ids` is an array that nothing else holds.
+    pub fn new(tree: ostov::Tree, ids: Option<Bound<PyAny>>) -> PyResult<Self> {
+        if let Some(ids) = &ids {
+            ids.getattr("flags")?.setattr("writeable", false)?;
+        }
+        let ids = ids.map(Bound::unbind);
+        Ok(Self { tree, ids, edges: OnceLock::new(), weights: OnceLock::new() })
     }
 
     // NumPy allocates the outputs because it asks for huge pages.
@@ -56,16 +62,28 @@ impl Tree {
 impl Tree {
     /// The two rows of each edge, lower first: read-only int64 of shape (m, 2).
     ///
-    /// Edges are ordered by weight, then lower row, then higher row.
+    /// Edges are ordered closest first, then by lower row, then higher row.
     #[getter]
     fn edges(&self, py: Python<'_>) -> PyResult<&Py<PyArray2<i64>>> {
         cached(&self.edges, || self.copy_edges(py))
     }
 
-    /// The distance along each edge, ascending: read-only float64 of shape (m,).
+    /// Each edge's distance, or its similarity: read-only float64 of shape (m,).
     #[getter]
     fn weights(&self, py: Python<'_>) -> PyResult<&Py<PyArray1<f64>>> {
         cached(&self.weights, || self.copy_weights(py))
+    }
+
+    /// The items' names, as a read-only array of shape (n,), or None if the data gave none.
+    #[getter]
+    fn ids(&self) -> Option<&Py<PyAny>> {
+        self.ids.as_ref()
+    }
+
+    /// Whether the weights are similarities, so that higher is closer.
+    #[getter]
+    fn similarity(&self) -> bool {
+        self.tree.weighting().similarity
     }
 
     /// The number of items.
@@ -74,7 +92,7 @@ impl Tree {
         self.tree.items()
     }
 
-    /// The number of connected parts: 1, unless `max_distance` stopped the tree short.
+    /// The number of connected parts: 1 for a whole tree.
     #[getter]
     fn n_parts(&self) -> usize {
         self.tree.parts()
@@ -95,7 +113,7 @@ impl Tree {
     /// Label the items, from 0 in order of each cluster's first row.
     ///
     /// Give either `n_clusters`, for exactly that many clusters with the greatest spacing, or
-    /// `threshold`, to join items at that distance or less.
+    /// `threshold`, to join items at that distance or less, or at that similarity or more.
     #[pyo3(signature = (n_clusters=None, *, threshold=None))]
     fn cut<'py>(
         &self,
@@ -110,7 +128,7 @@ impl Tree {
 
     /// The least distance between two of `n_clusters` clusters, as a `Spacing`.
     ///
-    /// None for one cluster, and where that distance lies beyond `max_distance`.
+    /// For similarities it is the highest score. None where no edge of the tree joins two clusters.
     fn spacing<'py>(
         &self,
         py: Python<'py>,
@@ -124,7 +142,9 @@ impl Tree {
         spacing.map(named_tuple).transpose()
     }
 
-    /// The dendrogram as SciPy's linkage matrix, of shape (n - 1, 4). A forest has none.
+    /// The dendrogram as SciPy's linkage matrix, of shape (n - 1, 4).
+    ///
+    /// A forest has none, and nor has a tree of similarities.
     fn linkage<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let merges = py.detach(|| self.tree.linkage()).map_err(exception)?;
         PyArray1::from_slice(py, merges.as_flattened()).reshape([merges.len(), 4])
@@ -136,8 +156,14 @@ impl Tree {
         if let Some(weight) = self.total_weight() {
             facts += &format!(", total_weight={weight:?}");
         }
+        if self.n_parts() > 1 || self.max_distance().is_some() {
+            facts += &format!(", n_parts={}", self.n_parts());
+        }
         if let Some(limit) = self.max_distance() {
-            facts += &format!(", n_parts={}, max_distance={limit:?}", self.n_parts());
+            facts += &format!(", max_distance={limit:?}");
+        }
+        if self.similarity() {
+            facts += ", similarity=True";
         }
         format!("<ostov.Tree {facts}>")
     }
@@ -146,20 +172,27 @@ impl Tree {
         let restore = py.import("ostov._native")?.getattr("restore_tree")?;
         let (edges, weights) = (self.copy_edges(py)?, self.copy_weights(py)?);
         let (edges, weights) = (edges.as_any(), weights.as_any());
-        (restore, (self.n_items(), edges, weights, self.max_distance())).into_pyobject(py)
+        let Weighting { max_distance, similarity, min_samples, shares } = self.tree.weighting();
+        let meaning = (similarity, min_samples, shares);
+        (restore, (self.n_items(), edges, weights, max_distance, self.ids(), meaning))
+            .into_pyobject(py)
     }
 }
 
-/// Rebuild a pickled `Tree`, checking that it is one.
+/// Rebuild a pickled `Tree`, checking that it is one. Version 0.1 stored four arguments.
 #[pyfunction]
+#[pyo3(signature = (n_items, edges, weights, max_distance, ids=None, meaning=None))]
 pub fn restore_tree(
     n_items: usize,
     edges: PyReadonlyArray2<'_, i64>,
     weights: PyReadonlyArray1<'_, f64>,
     max_distance: Option<f64>,
+    ids: Option<Bound<PyAny>>,
+    meaning: Option<(bool, usize, bool)>,
 ) -> PyResult<Tree> {
     let damaged = || PyValueError::new_err("the pickled tree is damaged");
-    if edges.shape() != [weights.len(), 2] || !edges.is_c_contiguous() {
+    let id_count = ids.as_ref().map_or(Ok(n_items), Bound::len)?;
+    if edges.shape() != [weights.len(), 2] || !edges.is_c_contiguous() || id_count != n_items {
         return Err(damaged());
     }
     let edge = |(&[low, high], &weight): (&[i64; 2], &f64)| {
@@ -168,9 +201,10 @@ pub fn restore_tree(
     };
     let pairs = edges.as_slice()?.as_chunks().0.iter();
     let edges: Option<_> = pairs.zip(weights.as_slice()?).map(edge).collect();
-    ostov::Tree::from_edges(n_items, edges.ok_or_else(damaged)?, max_distance)
-        .map(Tree::new)
-        .map_err(exception)
+    let (similarity, min_samples, shares) = meaning.unwrap_or((false, 1, false));
+    let weighting = Weighting { max_distance, similarity, min_samples, shares };
+    let tree = ostov::Tree::restore(n_items, edges.ok_or_else(damaged)?, weighting);
+    Tree::new(tree.map_err(exception)?, ids)
 }
 
 /// The array in `cell`, which `make` fills on first use. Callers share it, so it is read-only.

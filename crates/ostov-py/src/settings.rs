@@ -1,0 +1,59 @@
+//! Running a build without the GIL, while still answering Ctrl-C.
+
+use std::ops::ControlFlow;
+
+use ostov::{Algorithm, Builder, Error};
+use pyo3::prelude::*;
+
+use crate::arguments;
+use crate::error::{Failure, exception};
+
+/// What every kind of build takes.
+pub struct Settings {
+    algorithm: Algorithm,
+    max_distance: Option<f64>,
+    threads: usize,
+    similarity: bool,
+}
+
+impl Settings {
+    pub fn new(
+        algorithm: &str,
+        max_distance: Option<f64>,
+        n_jobs: Option<isize>,
+        similarity: bool,
+    ) -> PyResult<Self> {
+        let algorithm = algorithm.parse().map_err(exception)?;
+        Ok(Self { algorithm, max_distance, threads: arguments::threads(n_jobs)?, similarity })
+    }
+
+    pub fn builder<'a>(&self) -> Builder<'a> {
+        let builder = Builder::new().algorithm(self.algorithm).threads(self.threads);
+        let builder = builder.similarity(self.similarity);
+        self.max_distance.into_iter().fold(builder, Builder::max_distance)
+    }
+
+    pub fn run(
+        &self,
+        py: Python,
+        build: impl FnOnce(Builder) -> Result<ostov::Tree, Error> + Send,
+    ) -> Result<ostov::Tree, Failure> {
+        let mut interruption = None;
+        let built =
+            py.detach(|| build(self.builder().progress(|_| check_signals(&mut interruption))));
+        match interruption {
+            Some(error) => Err(error.into()),
+            None => Ok(built?),
+        }
+    }
+}
+
+/// Runs Python's signal handlers, and keeps the exception that one raises.
+fn check_signals(interruption: &mut Option<PyErr>) -> ControlFlow<()> {
+    // A daemon thread cannot attach once the interpreter is shutting down.
+    if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
+        *interruption = Some(error);
+        return ControlFlow::Break(());
+    }
+    ControlFlow::Continue(())
+}

@@ -1,0 +1,106 @@
+"""What the user's data means under each kind of metric."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ostov._columns import is_column, is_text, to_numpy
+from ostov._items import Items
+from ostov._matrix import as_matrix
+from ostov._native import is_locus, item_kind, place_columns
+from ostov._points import as_points, check_shape, is_sparse
+from ostov._table import Table, is_table
+from ostov._text import array_cells, as_strings, table_cells
+
+
+def as_items(data: Any, metric: object) -> Items:
+    """Convert `data` for `metric`. The native module calls this for all but plain arrays."""
+    if isinstance(data, Items):
+        return data
+    kind = item_kind(metric)
+    if is_sparse(data) and kind != "matrix":
+        raise TypeError(
+            'sparse data needs metric="precomputed", which reads its entries as distances: '
+            "pass data.toarray() if its rows are points"
+        )
+    return _READERS[kind](data)
+
+
+def _is_labelled(data: Any) -> bool:
+    return is_table(data) or is_column(data)
+
+
+def _vectors(data: Any) -> Items:
+    return Table.of(data).without_ids().vectors() if _is_labelled(data) else Items(as_points(data))
+
+
+def _places(data: Any) -> Items:
+    if is_table(data):
+        table = Table.of(data).without_ids()
+        if found := place_columns([str(title) for title in table.titles]):
+            return table.select(found).vectors()
+    return _vectors(data)
+
+
+def _categories(data: Any) -> Items:
+    if _is_labelled(data):
+        table = Table.of(data).without_ids()
+        if table.width == 0 or (table.width == 1 and is_text(table.column(0))):
+            return as_strings(data)
+        try:
+            return table.vectors()
+        except TypeError:
+            return table_cells(table, allow_missing=False)
+    if is_text(data):
+        return as_strings(data)
+    try:
+        return Items(as_points(data, flatten=True))
+    except TypeError:
+        return array_cells(data, allow_missing=False)
+
+
+def _profiles(data: Any) -> Items:
+    if not is_table(data):
+        try:
+            return _vectors(data)
+        except TypeError:
+            return array_cells(data, allow_missing=True)
+    table = Table.of(data)
+    # chewBBACA lists its samples under this title.
+    table = (table.with_ids_from(0) if table.titles[0] == "FILE" else table).without_ids()
+    table = table.select([at for at, title in enumerate(table.titles) if is_locus(str(title))])
+    block = table.block()
+    if block is not None and block.dtype.kind in "iu":
+        return Items(as_points(block), table.names)
+    return table_cells(table, allow_missing=True)
+
+
+def _objects(data: Any) -> Items:
+    """The arguments of a user's function: a table's rows, or whatever a sequence holds."""
+    if is_table(data):
+        table = Table.of(data).without_ids()
+        try:
+            rows = table.vectors().values
+        except TypeError:
+            rows = np.column_stack([to_numpy(column).astype(object) for column in table.columns()])
+        return Items(list(np.asarray(rows)), table.names)
+    if is_column(data):
+        return Items(list(to_numpy(data)), Table.of(data).names)
+    if isinstance(data, str | bytes | Mapping) or not hasattr(type(data), "__getitem__"):
+        raise TypeError(f"expected a sequence of items, not {type(data).__name__}")
+    check_shape((len(data),))
+    return Items(list(np.asarray(data) if isinstance(data, np.matrix) else data))
+
+
+_READERS: dict[str, Callable[[Any], Items]] = {
+    "vectors": _vectors,
+    "places": _places,
+    "categories": _categories,
+    "profiles": _profiles,
+    "strings": as_strings,
+    "matrix": as_matrix,
+    "objects": _objects,
+}

@@ -1,0 +1,158 @@
+"""A pandas, Polars or Arrow table: which column holds the ids, and which the data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ostov._columns import is_nested, is_text, to_numpy, without_nulls
+from ostov._items import Array, Items, Names
+from ostov._native import is_id
+from ostov._points import as_points, check_shape, join_columns
+
+
+def is_table(data: Any) -> bool:
+    # Ask the type: a data frame has an attribute for each of its columns.
+    return hasattr(type(data), "columns")
+
+
+def titles_of(table: Any) -> list[Any]:
+    return list(table.column_names if hasattr(type(table), "column_names") else table.columns)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Some columns of a data frame, or a lone column."""
+
+    source: Any
+    positions: Sequence[int]
+    titles: Sequence[Any]
+    ids: Array | None
+
+    @staticmethod
+    def of(data: Any) -> Table:
+        """Every column. A pandas index gives the ids, unless it only counts the rows."""
+        if not hasattr(type(data), "__len__"):
+            raise TypeError(f"a {type(data).__name__} holds no rows yet: collect it first")
+        titles = titles_of(data) if is_table(data) else [getattr(data, "name", None) or 0]
+        check_shape((len(data), len(titles)))
+        is_labelled = hasattr(type(data), "iloc") and not counts_from_zero(data.index)
+        return Table(
+            data, range(len(titles)), titles, np.array(data.index) if is_labelled else None
+        )
+
+    @property
+    def width(self) -> int:
+        return len(self.positions)
+
+    @property
+    def names(self) -> Names:
+        return Names(self.ids, [repr(title) for title in self.titles])
+
+    def column(self, at: int) -> Any:
+        if not is_table(self.source):
+            return self.source
+        if hasattr(type(self.source), "iloc"):
+            return self.source.iloc[:, self.positions[at]]
+        if hasattr(type(self.source), "column_names"):
+            return self.source.column(self.positions[at])
+        return self.source[self.titles[at]]
+
+    def columns(self) -> list[Any]:
+        if self.width == 0:
+            raise ValueError(
+                "the table has no column of data, only ids: rename any column that is data"
+            )
+        return [self.column(at) for at in range(self.width)]
+
+    def select(self, columns: Iterable[int]) -> Table:
+        kept = list(columns)
+        positions, titles = [self.positions[at] for at in kept], [self.titles[at] for at in kept]
+        return replace(self, positions=positions, titles=titles)
+
+    def with_ids_from(self, column: int) -> Table:
+        rest = self.select(at for at in range(self.width) if at != column)
+        return replace(rest, ids=to_numpy(self.column(column)).copy())
+
+    def id_columns(self) -> list[int]:
+        """The columns named like ids, with a plain `id` first."""
+        if not is_table(self.source):
+            return []
+        found = [at for at, title in enumerate(self.titles) if _names_ids(str(title))]
+        return sorted(found, key=lambda at: str(self.titles[at]).lower() != "id")
+
+    def without_ids(self) -> Table:
+        """Leave out every column that is named like an id, and take the ids from the likeliest."""
+        found = self.id_columns()
+        if not found:
+            return self
+        for at in found:
+            self._refuse_fractions(at)
+        rest = self.select(at for at in range(self.width) if at not in found)
+        return replace(rest, ids=self.with_ids_from(found[0]).ids)
+
+    def _refuse_fractions(self, at: int) -> None:
+        title, column = self.titles[at], self.column(at)
+        if str(title).lower() == "id" or is_text(column):
+            return
+        values = to_numpy(column)
+        if values.dtype.kind == "f" and (np.floor(values) < values).any():
+            raise ValueError(
+                f"column {title!r} is named like an id, but its fractions could be coordinates: "
+                "drop it if it is an id, and rename it if it is not"
+            )
+
+    def block(self) -> Array | None:
+        """The columns at once, if pandas holds them all in one type of NumPy numbers."""
+        frame = self.source
+        if not (is_table(frame) and hasattr(type(frame), "iloc")):
+            return None
+        if list(self.positions) != list(range(frame.shape[1])):
+            frame = frame.iloc[:, self.positions]
+        dtypes = set(frame.dtypes)
+        is_plain = all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+        return np.asarray(frame) if is_plain and len(dtypes) == 1 else None
+
+    def vectors(self) -> Items:
+        """A row of numbers for each item, from every column or from one column of lists."""
+        names = self.names
+        if (block := self.block()) is not None:
+            return Items(as_points(block, names), names)
+        columns = self.columns()
+        if any(map(is_nested, columns)):
+            others = self.select(at for at, column in enumerate(columns) if not is_text(column))
+            return others._embeddings()
+        arrays = [without_nulls(column, names, at) for at, column in enumerate(columns)]
+        points = join_columns(arrays, names) if is_table(self.source) else arrays[0]
+        return Items(as_points(points, names), names)
+
+    def _embeddings(self) -> Items:
+        names = self.names
+        if self.width > 1:
+            raise ValueError(
+                "a column of lists is a whole vector, so it cannot stand beside other data: "
+                f"keep one of the columns {', '.join(map(names.column, range(self.width)))}"
+            )
+        lists = without_nulls(self.column(0), names, 0)
+        length = len(lists[0])
+        if lists.ndim == 1:
+            for row, vector in enumerate(lists):
+                if not hasattr(vector, "__len__") or len(vector) != length:
+                    raise ValueError(
+                        f"{names.cell(row, 0)} is not a list of {length} numbers, as row 0 is"
+                    )
+        names = Names(self.ids, [f"{names.column(0)}[{at}]" for at in range(length)])
+        return Items(as_points(list(lists) if lists.ndim == 1 else lists, names), names)
+
+
+def _names_ids(title: str) -> bool:
+    """The library's rule, and what Polars and Arrow call an index that pandas saved."""
+    return is_id(title) or title == "" or title.startswith("__index_level_")
+
+
+def counts_from_zero(index: Any) -> bool:
+    """Whether a pandas index is the one that a table gets when none is given."""
+    return getattr(index, "start", None) == 0 and getattr(index, "step", None) == 1
