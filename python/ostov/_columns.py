@@ -83,8 +83,10 @@ def factorize(column: Any) -> tuple[Array, list[Any]]:
         encoded = encoded.combine_chunks() if hasattr(encoded, "chunks") else encoded
         return np.asarray(encoded.indices), encoded.dictionary.to_pylist()
     if isinstance(column, np.ndarray) and column.dtype.kind in "SU":
-        codes, first_rows = number_rows(np.ascontiguousarray(column)[:, None].view(np.uint8))
-        return codes, column[first_rows].astype(str).tolist()
+        if numbered := number_rows(np.ascontiguousarray(column)[:, None].view(np.uint8)):
+            codes, first_rows = numbered
+            return codes, column[first_rows].astype(str).tolist()
+        column = column.astype(str)
     return _factorize_objects(column.tolist() if hasattr(column, "tolist") else list(column))
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from ostov._columns import is_column, is_text, to_numpy
-from ostov._items import Items
+from ostov._columns import is_column, is_nested, is_text, to_numpy
+from ostov._items import Array, Items
 from ostov._matrix import as_matrix
 from ostov._native import is_locus, item_kind, place_columns
 from ostov._points import as_points, check_shape, is_sparse
@@ -82,17 +83,22 @@ def _objects(data: Any) -> Items:
     """The arguments of a user's function: a table's rows, or whatever a sequence holds."""
     if is_table(data):
         table = Table.of(data).without_ids()
-        try:
-            rows = table.vectors().values
-        except TypeError:
-            rows = np.column_stack([to_numpy(column).astype(object) for column in table.columns()])
-        return Items(list(np.asarray(rows)), table.names)
+        return Items(list(_rows(table)), table.names)
     if is_column(data):
         return Items(list(to_numpy(data)), Table.of(data).names)
     if isinstance(data, str | bytes | Mapping) or not hasattr(type(data), "__getitem__"):
         raise TypeError(f"expected a sequence of items, not {type(data).__name__}")
     check_shape((len(data),))
     return Items(list(np.asarray(data) if isinstance(data, np.matrix) else data))
+
+
+def _rows(table: Table) -> Array:
+    """Numbers if that loses nothing, and otherwise objects: a function may well expect gaps."""
+    columns = table.columns()
+    if len(columns) == 1 or not any(map(is_nested, columns)):
+        with suppress(TypeError, ValueError):
+            return np.asarray(table.vectors().values)
+    return np.column_stack([np.fromiter(to_numpy(column), object) for column in columns])
 
 
 _READERS: dict[str, Callable[[Any], Items]] = {

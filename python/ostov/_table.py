@@ -90,18 +90,21 @@ class Table:
         if not found:
             return self
         for at in found:
-            self._refuse_fractions(at)
+            self._refuse_doubtful_id(at)
         rest = self.select(at for at in range(self.width) if at not in found)
         return replace(rest, ids=self.with_ids_from(found[0]).ids)
 
-    def _refuse_fractions(self, at: int) -> None:
-        title, column = self.titles[at], self.column(at)
-        if str(title).lower() == "id" or is_text(column):
+    def _refuse_doubtful_id(self, at: int) -> None:
+        """Python has no notice to say what was left out, so `key` or `row` must look the part."""
+        title, column = str(self.titles[at]), self.column(at)
+        if title.lower() == "id" or is_text(column):
             return
         values = to_numpy(column)
-        if values.dtype.kind == "f" and (np.floor(values) < values).any():
+        has_fractions = values.dtype.kind == "f" and (np.floor(values) < values).any()
+        may_repeat = "id" in title.lower() or values.dtype.kind not in "iuf"
+        if has_fractions or not (may_repeat or np.diff(np.sort(values)).all()):
             raise ValueError(
-                f"column {title!r} is named like an id, but its fractions could be coordinates: "
+                f"column {title!r} is named like an id, but its numbers could be coordinates: "
                 "drop it if it is an id, and rename it if it is not"
             )
 

@@ -37,7 +37,7 @@ def as_strings(data: Any) -> Items:
 
 
 def _string_column(table: Table) -> Table:
-    """Strings may stand under a title such as `name`, so the last column of text is never an id."""
+    """Strings may stand under a title such as `name`, so a table's last text is never its ids."""
     if table.width == 1:
         return table
     ids = table.id_columns()

@@ -45,6 +45,11 @@ def test_an_id_column_is_not_passed():
     assert (tree.ids.tolist(), tree.weights.tolist()) == (["p", "q"], [8])
 
 
+def test_gaps_are_the_functions_to_judge():
+    frame = pl.DataFrame({"x": [1, 2], "y": [None, 0.5]})
+    assert ostov.spanning_tree(frame, lambda a, b: b[0] - a[0]).weights.tolist() == [1]
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_each_pair_is_asked_once_on_the_calling_thread(algorithm):
     calls = []

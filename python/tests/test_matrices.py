@@ -138,6 +138,6 @@ def test_refusals(matrix, message):
         tree_of(matrix)
 
 
-def test_a_cut_is_needed_for_similarities_since_they_have_no_linkage():
+def test_similarities_have_no_linkage():
     with pytest.raises(ValueError, match="similarit"):
         ostov.linkage([0.9, 0.2, 0.1], similarity=True)

@@ -69,7 +69,7 @@ def test_a_column_of_lists_holds_embeddings(data):
     ("columns", "error", "message"),
     [
         ({"x": [1, 2], "y": [1, None]}, ValueError, r"row 1 \('b'\), column 'y'"),
-        ({"x": [1.0, 2.0], "y": [1, np.inf]}, ValueError, r"row 1 \('b'\), column 'y'"),
+        ({"x": [1.0, 2.0], "y": [1.0, np.inf]}, ValueError, r"row 1 \('b'\), column 'y'"),
         ({"x": [True, None]}, ValueError, r"row 1 \('b'\), column 'x' is missing"),
         ({"x": [0.5, 1], "y": [0, 2**53 + 1]}, ValueError, r"row 1 \('b'\), column 'y'.*float64"),
         ({"x": [1, 2], "y": ["1", "oops"]}, TypeError, "column 'y' holds '1'"),
@@ -78,6 +78,7 @@ def test_a_column_of_lists_holds_embeddings(data):
         ({"v": [[1.0, 2.0], [3.0, None]]}, (ValueError, TypeError), r"'b'\), column 'v'\[1\]"),
         ({"v": [[1], [2]], "x": [1, 2]}, ValueError, "keep one of the columns 'v', 'x'"),
         ({"index": [0.5, 1.5], "x": [1, 2]}, ValueError, "'index' is named like an id"),
+        ({"row": [4, 4], "col": [1, 2]}, ValueError, "'row' is named like an id"),
         ({}, ValueError, "no column.*ids"),
     ],
 )

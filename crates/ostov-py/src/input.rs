@@ -23,7 +23,7 @@ impl<'py> Input<'py> {
         (kind(metric) != "strings").then_some(input)
     }
 
-    pub fn convert(data: &Bound<'py, PyAny>, metric: Option<&Bound<PyAny>>) -> PyResult<Self> {
+    pub fn convert(data: &Bound<'py, PyAny>, metric: Option<&Bound<'py, PyAny>>) -> PyResult<Self> {
         static AS_ITEMS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         AS_ITEMS.import(data.py(), "ostov._read", "as_items")?.call1((data, metric))?.extract()
     }

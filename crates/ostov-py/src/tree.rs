@@ -191,7 +191,7 @@ pub fn restore_tree(
     meaning: Option<(bool, usize, bool)>,
 ) -> PyResult<Tree> {
     let damaged = || PyValueError::new_err("the pickled tree is damaged");
-    let id_count = ids.as_ref().map_or(Ok(n_items), Bound::len)?;
+    let id_count = ids.as_ref().map_or(Ok(n_items), PyAnyMethods::len)?;
     if edges.shape() != [weights.len(), 2] || !edges.is_c_contiguous() || id_count != n_items {
         return Err(damaged());
     }
