@@ -83,6 +83,13 @@ impl<'a> Builder<'a> {
         Self { weighting: Weighting { similarity, ..self.weighting }, ..self }
     }
 
+    /// Above 1, builds the tree of *mutual reachability*, which HDBSCAN uses: no edge is lighter
+    /// than the distance from either end to its `min_samples`-th nearest item, itself included.
+    /// Ties go by the plain distance. An item with too few neighbours has no edges.
+    pub fn min_samples(self, min_samples: usize) -> Self {
+        Self { weighting: Weighting { min_samples, ..self.weighting }, ..self }
+    }
+
     /// Calls `progress` with the share of the work done, every 50 ms, on the calling thread.
     /// Returning [`ControlFlow::Break`] ends the build with [`Error::Cancelled`].
     pub fn progress(self, progress: impl FnMut(f64) -> ControlFlow<()> + 'a) -> Self {
@@ -106,11 +113,14 @@ impl<'a> Builder<'a> {
         metric: Metric,
     ) -> Result<Tree, Error> {
         self.weighting.shares = metric.is_share();
-        metric.build(&items.into(), self.job()?)
+        let items = items.into();
+        self.weighting.check_items(items.count())?;
+        metric.build(&items, self.job()?)
     }
 
     /// Builds the tree of any `items` under a symmetric `distance`, which is given the earlier
-    /// item first. By default it is called once for each pair.
+    /// item first. By default it is called once for each pair, or
+    /// about three times with [`Builder::min_samples`].
     ///
     /// ```
     /// let words = ["a", "the", "of", "between"];
@@ -130,6 +140,7 @@ impl<'a> Builder<'a> {
         distance: impl Fn(&T, &T) -> f64 + Sync,
     ) -> Result<Tree, Error> {
         check_item_count(items.len())?;
+        self.weighting.check_items(items.len())?;
         let fill = |row: usize, first: usize, out: &mut [f64]| {
             for (out, other) in out.iter_mut().zip(&items[first..]) {
                 *out = distance(&items[row], other);

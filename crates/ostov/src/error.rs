@@ -1,6 +1,6 @@
 //! Everything that can go wrong.
 
-use crate::{Algorithm, MAX_ITEMS, Metric, Unit};
+use crate::{Algorithm, MAX_ITEMS, Metric, Selection, Unit};
 
 /// Why a tree could not be built or cut. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -78,6 +78,12 @@ pub enum Error {
     ShareThreshold(f64),
     #[error("a dendrogram needs distances, and these weights are similarities")]
     Similarities,
+    #[error("this cut needs the whole tree, which stops at a max_distance of {max_distance}")]
+    StoppedEarly { max_distance: f64 },
+    #[error("items {} and {}: HDBSCAN has no density for a weight of {weight:?}, below 0", rows.0, rows.1)]
+    NegativeWeight { rows: (usize, usize), weight: f64 },
+    #[error("unknown cluster_selection_method {0:?}; choose from {names}", names = Selection::NAMES.join(", "))]
+    UnknownSelection(String),
     #[error("edge {index} is out of range, out of order, or closes a cycle")]
     BadEdge { index: usize },
 

@@ -36,6 +36,7 @@ mod kernel;
 mod linkage;
 mod metric;
 mod mst;
+mod reach;
 mod run;
 mod sample;
 mod sets;
@@ -47,7 +48,7 @@ mod tree;
 mod weighting;
 
 pub use builder::{Builder, spanning_forest, spanning_tree};
-pub use cut::{Clustering, Cut, Spacing};
+pub use cut::{Clustering, Condensation, Cut, Densities, Hdbscan, NOISE, Selection, Spacing};
 pub use edge::Edge;
 pub use error::{ColumnFault, Error, RowFault, ValueFault};
 pub use items::{Categories, Condensed, Element, Graph, ItemNumber, Items, Points, Strings, names};
@@ -59,3 +60,8 @@ pub use weighting::Weighting;
 
 /// The most items that one tree holds.
 pub const MAX_ITEMS: usize = 1_000_000_000;
+
+/// The one of the `choices` that has this name, in any letter case.
+fn choice<T: Copy>(name: &str, names: &[&str], choices: &[T]) -> Option<T> {
+    names.iter().position(|known| known.eq_ignore_ascii_case(name)).map(|index| choices[index])
+}

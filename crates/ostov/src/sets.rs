@@ -1,5 +1,7 @@
 //! Disjoint sets of items.
 
+use crate::kernel::memory;
+
 pub(crate) struct Sets {
     /// An item's parent or, for a root, minus the size of its set.
     links: Vec<i32>,
@@ -7,7 +9,7 @@ pub(crate) struct Sets {
 
 impl Sets {
     pub fn new(items: usize) -> Self {
-        let mut links = crate::kernel::memory::with_capacity(items);
+        let mut links = memory::with_capacity(items);
         links.resize(items, -1);
         Self { links }
     }
@@ -33,6 +35,34 @@ impl Sets {
 
     pub fn size(&self, root: usize) -> usize {
         self.links[root].unsigned_abs() as usize
+    }
+
+    /// Joins the `ends` of each edge in turn, and reports the edges that were needed.
+    #[inline]
+    pub fn join_all<E>(
+        &mut self,
+        edges: &[E],
+        ends: impl Fn(&E) -> (usize, usize),
+        mut joined: impl FnMut(&E),
+    ) {
+        for (index, edge) in edges.iter().enumerate() {
+            self.look_ahead(|steps| edges.get(index + steps).map(&ends));
+            if self.join(ends(edge)).is_some() {
+                joined(edge);
+            }
+        }
+    }
+
+    /// Fetches the items of the pairs some steps ahead, and the parents of those that are nearer.
+    #[inline(always)]
+    pub fn look_ahead(&self, pair: impl Fn(usize) -> Option<(usize, usize)>) {
+        const STEPS: usize = 12;
+        if let (Some(far), Some(near)) = (pair(2 * STEPS), pair(STEPS)) {
+            let parent = |item: usize| self.links[item].max(0) as usize;
+            for item in [far.0, far.1, parent(near.0), parent(near.1)] {
+                memory::prefetch_one(&self.links[item]);
+            }
+        }
     }
 
     /// Joins the sets of two items. Returns the root kept and the root absorbed, if they differed.

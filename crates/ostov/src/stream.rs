@@ -1,9 +1,8 @@
 //! A forest of more edges than memory holds.
 
-use std::mem::take;
-
 use crate::items::check_item_count;
-use crate::mst::{Job, Plan, sparse};
+use crate::mst::sparse::{self, Neighbourhoods};
+use crate::mst::{Job, Plan};
 use crate::{Edge, Error, MAX_ITEMS, Tree};
 
 /// Edges wait for a merge until there are this many for each item, or [`LEAST_BATCH`].
@@ -30,11 +29,13 @@ pub struct EdgeStream {
     edges: Vec<Edge>,
     /// No edge above this distance can enter the forest, until there is a new item.
     reach: f64,
+    near: Option<Neighbourhoods>,
 }
 
 impl EdgeStream {
     pub(crate) fn new(plan: Plan) -> Self {
-        Self { plan, items: 0, edges: Vec::new(), reach: plan.weighting.reach() }
+        let near = Neighbourhoods::new(plan.weighting.min_samples);
+        Self { plan, items: 0, edges: Vec::new(), reach: plan.weighting.reach(), near }
     }
 
     /// Adds an edge between two items, which are numbered from 0.
@@ -54,7 +55,10 @@ impl EdgeStream {
             (self.items, self.reach) = (edge.high as usize + 1, self.plan.weighting.reach());
         }
         if a != b && edge.weight <= self.reach {
-            self.edges.push(edge);
+            match &mut self.near {
+                Some(near) => near.push(edge, &mut self.edges),
+                None => self.edges.push(edge),
+            }
             if self.edges.len() >= LEAST_BATCH.max(BATCH_PER_ITEM * self.items) {
                 self.merge()?;
             }
@@ -65,12 +69,17 @@ impl EdgeStream {
     /// The forest on every item seen, or on `items` if that is more.
     ///
     /// # Errors
-    /// If there are no items, or too many.
+    /// If there are no items, too many, or fewer than `min_samples`.
     pub fn finish(mut self, items: usize) -> Result<Tree, Error> {
         self.items = self.items.max(items);
         check_item_count(self.items)?;
-        let forest = self.forest()?;
-        drop(take(&mut self.edges));
+        self.plan.weighting.check_items(self.items)?;
+        let mut forest = self.forest()?;
+        drop(self.edges);
+        if let Some(near) = self.near {
+            let job = Job { plan: self.plan, progress: None };
+            forest = job.run(sparse::is_brief(self.items), |run| Ok(near.finish(forest, run)?))?;
+        }
         Ok(self.plan.tree(self.items, forest))
     }
 

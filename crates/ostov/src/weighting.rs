@@ -33,18 +33,40 @@ impl Weighting {
         weight * self.sign() + 0.0
     }
 
+    /// HDBSCAN's λ for a weight that is not negative.
+    pub(crate) fn density(&self, weight: f64) -> f64 {
+        if self.similarity { weight } else { weight.recip() }
+    }
+
     /// The greatest distance wanted. It is finite, so infinity can stand for "no edge".
     pub(crate) fn reach(&self) -> f64 {
         self.max_distance.map_or(f64::MAX, |weight| self.distance(weight).min(f64::MAX))
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.min_samples == 0 {
+            return Err(Error::BadParameter {
+                name: "min_samples",
+                value: 0.0,
+                expected: "at least 1",
+            });
+        }
         match self.max_distance {
             Some(value) if value.is_nan() => {
                 Err(Error::BadParameter { name: "max_distance", value, expected: "a number" })
             }
             Some(value) => self.check_threshold(value),
             None => Ok(()),
+        }
+    }
+
+    pub(crate) fn check_items(&self, items: usize) -> Result<(), Error> {
+        let (name, value, expected) =
+            ("min_samples", self.min_samples as f64, "at most the number of items");
+        if self.min_samples > items {
+            Err(Error::BadParameter { name, value, expected })
+        } else {
+            Ok(())
         }
     }
 

@@ -17,7 +17,7 @@ const ROWS: usize = 4;
 /// The words of all planes that are counted between two looks at the limits.
 const LOOK_EVERY: usize = 48;
 /// Folding leaves this many bits for each that is set.
-const ROOM: usize = 8;
+const ROOM: usize = 16;
 /// Covers the rounding of limits and counts to float32.
 const MARGIN: f64 = 1e-6;
 

@@ -2,14 +2,14 @@
 
 use super::{BLOCK, Bound, Side, padded};
 use crate::kernel::lanes::set_bits;
-use crate::mst::pairs::Pairs;
 
 /// The blocks of columns that are weighed together, which bounds the memory for wide items.
 const TOGETHER: usize = 2;
 
-pub(crate) struct Exact<P>(pub P);
+/// Holds the function from some rows and columns to the table of their distances.
+pub(crate) struct Exact<F>(pub F);
 
-impl<P: Pairs> Bound for Exact<P> {
+impl<F: Fn(&[u32], &[u32]) -> Vec<f64> + Sync> Bound for Exact<F> {
     type Block = [u32; BLOCK];
 
     fn pack(&self, items: &[u32]) -> Self::Block {
@@ -17,7 +17,7 @@ impl<P: Pairs> Bound for Exact<P> {
     }
 
     fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]) {
-        let weights = self.0.weigh_all(rows, columns.as_flattened());
+        let weights = self.0(rows, columns.as_flattened());
         // Unlike a cast, the leading bits keep the order of any range of distances.
         for (out, weight) in out.iter_mut().zip(weights) {
             *out = f32::from_bits((weight.to_bits() >> 33) as u32);
@@ -34,7 +34,7 @@ impl<P: Pairs> Bound for Exact<P> {
         for (blocks, first) in columns.blocks.chunks(TOGETHER).zip((0..).step_by(TOGETHER * BLOCK))
         {
             let limits = &columns.limits[first..][..blocks.len() * BLOCK];
-            let weights = self.0.weigh_all(rows.blocks.as_flattened(), blocks.as_flattened());
+            let weights = self.0(rows.blocks.as_flattened(), blocks.as_flattened());
             for ((weights, &own), row) in weights.chunks(limits.len()).zip(rows.limits).zip(0..) {
                 let is_within =
                     |(&weight, &limit): (&f64, &f64)| (weight <= limit) | (weight <= own);

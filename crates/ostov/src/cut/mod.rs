@@ -1,12 +1,18 @@
 //! From a tree to clusters.
 
 mod clustering;
+mod condensed;
+mod genie;
+mod hdbscan;
 mod spacing;
 
-pub use clustering::Clustering;
+pub use clustering::{Clustering, NOISE};
+pub use condensed::Condensation;
+pub use hdbscan::{Densities, Hdbscan, Selection};
 pub use spacing::Spacing;
 
-use crate::{Error, Tree};
+use crate::sets::Sets;
+use crate::{Edge, Error, Tree};
 
 /// A rule for which edges of a tree to remove.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,13 +22,23 @@ pub enum Cut {
     Clusters(usize),
     /// Items up to and including this distance apart, or at least this similar, share a cluster.
     Threshold(f64),
+    /// Exactly this many clusters, kept from growing too unequal (Gagolewski, Bartoszuk and Cena,
+    /// 2016). While the Gini index of their sizes is above the threshold, only a smallest may merge.
+    Genie {
+        /// How many.
+        clusters: usize,
+        /// From 0 to 1, which is [`Cut::Clusters`]. The usual choice is 0.3.
+        gini_threshold: f64,
+    },
+    /// The dense regions, and the rest as noise. [`Tree::hdbscan`] tells more about them.
+    Hdbscan(Hdbscan),
 }
 
 impl Cut {
     /// Refuses a cut that no tree of this many items allows, before one is built.
     ///
     /// # Errors
-    /// If the number of clusters is not from 1 to `items`, or the threshold is NaN.
+    /// If the number of clusters is not from 1 to `items`, or a parameter is out of range.
     pub fn check(self, items: usize) -> Result<(), Error> {
         match self {
             Self::Clusters(clusters) if !(1..=items).contains(&clusters) => {
@@ -31,6 +47,13 @@ impl Cut {
             Self::Threshold(value) if value.is_nan() => {
                 Err(Error::BadParameter { name: "threshold", value, expected: "a number" })
             }
+            Self::Genie { clusters, gini_threshold: 0.0..=1.0 } => {
+                Self::Clusters(clusters).check(items)
+            }
+            Self::Genie { gini_threshold: value, .. } => {
+                Err(Error::BadParameter { name: "gini_threshold", value, expected: "from 0 to 1" })
+            }
+            Self::Hdbscan(hdbscan) => hdbscan.check(),
             _ => Ok(()),
         }
     }
@@ -46,8 +69,12 @@ impl Tree {
         let kept = match cut {
             Cut::Clusters(clusters) => self.kept_edges(clusters)?,
             Cut::Threshold(threshold) => self.edges_up_to(threshold)?,
+            Cut::Genie { clusters, gini_threshold } => return self.genie(clusters, gini_threshold),
+            Cut::Hdbscan(hdbscan) => return Ok(self.hdbscan(hdbscan)?.into_clustering()),
         };
-        Ok(Clustering::new(self.items, &self.edges[..kept], self.spacing_after(kept)))
+        let mut sets = Sets::new(self.items);
+        sets.join_all(&self.edges[..kept], Edge::rows, |_| {});
+        Ok(Clustering::of_sets(self.items, sets, self.spacing_after(kept)))
     }
 
     /// How many of the lightest edges leave this many clusters.
@@ -57,6 +84,14 @@ impl Tree {
             return Err(Error::Disconnected { parts: self.parts() });
         }
         Ok(self.items - clusters)
+    }
+
+    /// Refuses a tree whose later merges an early stop left unknown.
+    fn check_whole(&self) -> Result<(), Error> {
+        match self.max_distance().filter(|_| self.parts() > 1) {
+            Some(max_distance) => Err(Error::StoppedEarly { max_distance }),
+            None => Ok(()),
+        }
     }
 
     fn edges_up_to(&self, threshold: f64) -> Result<usize, Error> {
@@ -71,3 +106,6 @@ impl Tree {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -6,11 +6,13 @@
 
 mod branches;
 mod cells;
+mod cores;
 mod twigs;
 mod walk;
 
 use std::ops::Range;
 
+pub(crate) use cores::Cores;
 pub(crate) use walk::{Visitor, Walker};
 
 use crate::Edge;
@@ -18,6 +20,7 @@ use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::kernel::memory;
 use crate::metric::Norm;
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 
 /// The row of an unused lane, and the parent of the root.
@@ -32,6 +35,7 @@ pub(crate) struct KdTree {
     /// The low and the high sides of the children's boxes, per node and column.
     boxes: Vec<[Lanes; 2]>,
     pub twigs: usize,
+    pub cores: Cores,
 }
 
 #[derive(Clone, Copy)]
@@ -94,9 +98,20 @@ impl KdTree {
         self.rows.as_flattened()[position as usize]
     }
 
-    /// The deciding reduced distance between two positions.
+    /// The deciding reduced distance between two positions, raised to their core distances.
     #[inline(always)]
     pub fn reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
+        let plain = self.plain_reduced(norm, a, b);
+        if self.cores.is_empty() { plain } else { plain.max(self.core(a, b)) }
+    }
+
+    #[inline(always)]
+    fn core(&self, a: u32, b: u32) -> f64 {
+        self.cores.of_point(a).max(self.cores.of_point(b))
+    }
+
+    #[inline(always)]
+    fn plain_reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
         // With a constant count the loop unrolls, which halves the cost for the commonest data.
         match self.columns {
             2 => self.reduced_over(2, norm, a as usize, b as usize),
@@ -112,12 +127,13 @@ impl KdTree {
     }
 
     #[inline(always)]
-    pub fn edge(&self, norm: impl Norm, a: u32, b: u32) -> Edge {
-        Edge::new(self.row(a), self.row(b), norm.distance(self.reduced(norm, a, b)))
+    pub fn edge(&self, norm: impl Norm, a: u32, b: u32) -> Reach {
+        let core = if self.cores.is_empty() { 0.0 } else { self.core(a, b) };
+        reach(norm, (self.row(a), self.row(b)), self.plain_reduced(norm, a, b), core)
     }
 
     /// An edge that comes no later than any from this position to a point under this slot.
-    pub fn edge_bound(&self, norm: impl Norm, position: u32, slot: usize) -> Edge {
+    pub fn edge_bound(&self, norm: impl Norm, position: u32, slot: usize) -> Reach {
         let (node, lane) = (slot / LANES, slot % LANES);
         let sides = self.point(position).zip(self.boxes(node));
         let gaps = sides.enumerate().map(|(column, (x, [low, high]))| {
@@ -126,7 +142,18 @@ impl KdTree {
                 norm.side(column).map_or(f64::INFINITY, |side| side - (high - x).max(x - low));
             (x - x.max(low).min(high)).abs().min(round)
         });
-        let weight = norm.distance(norm.reduced(gaps));
-        Edge::new(self.row(position), self.nodes[node].lowest_rows[lane], weight)
+        let core = self.cores.of_point(position).max(self.cores.of_slot(slot));
+        reach(
+            norm,
+            (self.row(position), self.nodes[node].lowest_rows[lane]),
+            norm.reduced(gaps),
+            core,
+        )
     }
+}
+
+#[inline(always)]
+fn reach(norm: impl Norm, (a, b): (u32, u32), reduced: f64, core: f64) -> Reach {
+    let plain = norm.distance(reduced);
+    Reach { edge: Edge::new(a, b, if core > reduced { norm.distance(core) } else { plain }), plain }
 }

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 
 use super::branches::set_box;
 use super::cells::{CELL_POINTS, Cell};
-use super::{KdTree, NONE, Node};
+use super::{Cores, KdTree, NONE, Node};
 use crate::kernel::lanes::{LANES, Lanes, span};
 use crate::kernel::partition::{mark_below, partition};
 use crate::run::{Cancelled, Run, pieces};
@@ -40,6 +40,7 @@ pub(super) fn grow(cells: &[Cell], columns: usize, run: &Run) -> Result<KdTree, 
         nodes: run.buffer(nodes, |_| Node::EMPTY),
         boxes: run.buffer(nodes * columns, |_| [Lanes::EMPTY; 2]),
         twigs,
+        cores: Cores::default(),
     };
     let mut next_leaf = 0;
     let parts = pieces(&mut tree.coordinates, leaf_counts().map(|leaves| leaves * columns))

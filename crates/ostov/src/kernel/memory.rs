@@ -26,12 +26,17 @@ fn advise_huge<T>(buffer: &Vec<T>) {
 
 /// Asks for the start of `values` to be brought into the cache. The processor follows on from there.
 #[inline(always)]
-#[allow(unsafe_code, unused_variables)]
 pub fn prefetch<T>(values: &[T]) {
+    values.iter().step_by(64 / size_of::<T>()).take(64).for_each(prefetch_one);
+}
+
+#[inline(always)]
+#[allow(unsafe_code, unused_variables)]
+pub fn prefetch_one<T>(value: &T) {
+    // SAFETY: every x86-64 processor has this instruction, and it only hints.
     #[cfg(target_arch = "x86_64")]
-    for line in values.chunks(64 / size_of::<T>()).take(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has this instruction, and it only hints.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) };
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
 }

@@ -13,11 +13,36 @@ pub(crate) fn to_points<S: Simd>(
     points: &[Lanes],
     others: &[Lanes],
 ) -> [f64x8<S>; LANES] {
+    fold_points::<S, false>(simd, norm, points, others)
+}
+
+/// The same, but the deciding reduced distances themselves.
+#[inline(always)]
+pub(crate) fn exactly_to_points<S: Simd>(
+    simd: S,
+    norm: impl Norm,
+    points: &[Lanes],
+    others: &[Lanes],
+) -> [f64x8<S>; LANES] {
+    fold_points::<S, true>(simd, norm, points, others)
+}
+
+#[inline(always)]
+fn fold_points<S: Simd, const EXACTLY: bool>(
+    simd: S,
+    norm: impl Norm,
+    points: &[Lanes],
+    others: &[Lanes],
+) -> [f64x8<S>; LANES] {
     let mut distances = [f64x8::splat(simd, 0.0); LANES];
     for (column, (points, others)) in points.iter().zip(others).enumerate() {
         let others = others.load(simd);
         for (distances, &value) in distances.iter_mut().zip(&points.0) {
-            *distances = norm.estimate_lanes(*distances, norm.wrap_lanes(column, others - value));
+            let difference = norm.wrap_lanes(column, others - value);
+            *distances = match EXACTLY {
+                true => norm.fold_lanes(*distances, difference),
+                false => norm.estimate_lanes(*distances, difference),
+            };
         }
     }
     distances

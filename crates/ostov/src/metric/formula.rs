@@ -4,7 +4,6 @@ use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::Norm;
-use crate::bound::Exact;
 use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::mst::Job;
@@ -43,12 +42,11 @@ pub(super) fn build(points: Points, formula: impl Formula, job: Job) -> Result<T
         let coordinates = &Coordinates::checked(points);
         let max_distance = plan.weighting.reach();
         let measured = Measured { formula, coordinates, max_distance, level: run.level };
-        pairs::solve(&measured, || Ok(Exact(measured)), plan, run)
+        pairs::solve(&measured, || Ok(pairs::exact(&measured)), plan, run)
     })
 }
 
 /// Points under a formula.
-#[derive(Clone, Copy)]
 pub(crate) struct Measured<'a, F> {
     pub formula: F,
     pub coordinates: &'a Coordinates<'a>,

@@ -44,8 +44,8 @@ impl FromStr for Unit {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        index.map(|index| Self::ALL[index]).ok_or_else(|| Error::UnknownUnit(name.to_owned()))
+        crate::choice(name, Self::NAMES, &Self::ALL)
+            .ok_or_else(|| Error::UnknownUnit(name.to_owned()))
     }
 }
 

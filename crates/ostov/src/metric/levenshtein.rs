@@ -5,6 +5,7 @@ use crate::kernel::edits::OnePair;
 use crate::mst::Job;
 use crate::mst::pairs::index::{self, PairCosts, Signatures};
 use crate::mst::pairs::{self, Pairs, Repeats};
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 use crate::sample::mix;
 use crate::{Edge, Error, Strings, Tree};
@@ -81,7 +82,7 @@ impl Pairs for Levenshtein<'_> {
         Repeats::by_content(self, |row| self.strings.get(row as u32), run)
     }
 
-    fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
+    fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         let edits = self.max_distance as usize;
         let Some(&prefix) = PREFIXES.get(edits) else { return Ok(None) };
         let longest = items.iter().map(|&item| self.strings.get(item).len()).max().unwrap_or(0);

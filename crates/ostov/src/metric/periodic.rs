@@ -9,6 +9,7 @@ use super::minkowski::Minkowski;
 use super::{Costs, Norm, Squares};
 use crate::bound::{Bound, Exact};
 use crate::coordinates::Coordinates;
+use crate::mst::pairs::Pairs;
 use crate::mst::{self, Job};
 use crate::run::{Cancelled, Run};
 use crate::{Error, Points, Tree};
@@ -91,6 +92,8 @@ impl Norm for Periodic<'_> {
     }
 
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled> {
-        Ok(Exact(Measured { formula: self, coordinates, max_distance: f64::MAX, level: run.level }))
+        let measured =
+            Measured { formula: self, coordinates, max_distance: f64::MAX, level: run.level };
+        Ok(Exact(move |rows: &[u32], columns: &[u32]| measured.weigh_all(rows, columns)))
     }
 }

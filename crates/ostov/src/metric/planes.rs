@@ -3,7 +3,9 @@
 //! Plane k holds one bit of each symbol, 32 coordinates to a word. Two rows differ at a coordinate
 //! if they do in any plane. Columns and planes that never vary are left out.
 
-use fearless_simd::{dispatch, prelude::*, u64x8};
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use fearless_simd::{dispatch, prelude::*, u32x16, u64x8};
 use fearless_simd_macros::simd;
 
 use crate::Points;
@@ -90,29 +92,41 @@ impl Planes {
 
     /// How many coordinates of two rows differ.
     #[inline(always)]
-    pub fn mismatches(&self, (a, b): (usize, usize)) -> u32 {
-        match self.shape.stride() % LINE {
-            0 => self.mismatches_by::<LINE>(self.row(a), self.row(b)),
-            _ => self.mismatches_by::<1>(self.row(a), self.row(b)),
+    pub fn mismatches<S: Simd>(&self, simd: S, (a, b): (usize, usize)) -> u32 {
+        let (a, b, stride) = (self.row(a), self.row(b), self.shape.stride());
+        if stride % LINE != 0 {
+            let at = |word| self.differences(word, |place| (a[place], b[place]));
+            return (0..stride).map(|word| at(word).count_ones()).sum();
         }
+        let mut counts = u32x16::splat(simd, 0);
+        for word in (0..stride / LINE).map(|line| line * LINE) {
+            let load = |row: &[u32], place: usize| u32x16::from_slice(simd, &row[place..][..LINE]);
+            counts += self
+                .differences(
+                    word,
+                    #[inline(always)]
+                    |place| (load(a, place), load(b, place)),
+                )
+                .count_ones();
+        }
+        counts.reduce_sum()
     }
 
+    /// The coordinates that differ, from a `word` on, given the words of two rows at a place.
     #[inline(always)]
-    fn mismatches_by<const N: usize>(&self, a: &[u32], b: &[u32]) -> u32 {
-        let (a, b, stride) = (a.as_chunks::<N>().0, b.as_chunks::<N>().0, self.shape.stride() / N);
-        let mut counts = [0; N];
-        for line in 0..stride {
-            let mut differ = [0; N];
-            for plane in usize::from(self.shape.is_masked)..self.shape.planes {
-                let (a, b) = (&a[plane * stride + line], &b[plane * stride + line]);
-                differ = std::array::from_fn(|lane| differ[lane] | a[lane] ^ b[lane]);
-            }
-            if self.shape.is_masked {
-                differ = std::array::from_fn(|lane| differ[lane] & a[line][lane] & b[line][lane]);
-            }
-            counts = std::array::from_fn(|lane| counts[lane] + differ[lane].count_ones());
+    fn differences<W>(&self, word: usize, words: impl Fn(usize) -> (W, W)) -> W
+    where
+        W: Copy + BitAnd<Output = W> + BitOr<Output = W> + BitXor<Output = W>,
+    {
+        let Shape { planes, is_masked, .. } = self.shape;
+        let (a, b) = words((planes - 1) * self.shape.stride() + word);
+        let mut differ = a ^ b;
+        for plane in usize::from(is_masked)..planes - 1 {
+            let (a, b) = words(plane * self.shape.stride() + word);
+            differ = differ | (a ^ b);
         }
-        counts.into_iter().sum()
+        let (a, b) = words(word);
+        if is_masked { differ & a & b } else { differ }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::bound::Counts;
 use crate::mst::Plan;
 use crate::mst::pairs::index::{self, PairCosts, Signatures};
 use crate::mst::pairs::{self, Pairs, Repeats};
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 use crate::{Edge, Error};
 
@@ -87,7 +88,7 @@ impl Pairs for Tally {
         Repeats::by_content(self, content, run)
     }
 
-    fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
+    fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         let Some(parts) = Parts::new(self, items.len()) else { return Ok(None) };
         let words = (self.planes.shape.planes * self.planes.shape.words) as f64;
         let costs = PairCosts { alone: 50.0 + words / 4.0, in_pass: 0.15 + words.min(24.0) / 24.0 };
@@ -96,11 +97,11 @@ impl Pairs for Tally {
 }
 
 #[simd]
-fn weigh<S: Simd>(_: S, tally: &Tally, edges: &mut [Edge]) {
+fn weigh<S: Simd>(simd: S, tally: &Tally, edges: &mut [Edge]) {
     let size = |row: usize| tally.sizes.get(row).copied().unwrap_or(0);
     for edge in edges {
         let (a, b) = edge.rows();
-        let mismatches = tally.planes.mismatches((a, b));
+        let mismatches = tally.planes.mismatches(simd, (a, b));
         let are_apart =
             |calls: &Planes| calls.row(a).iter().zip(calls.row(b)).all(|(a, b)| a & b == 0);
         edge.weight = match mismatches == 0 && tally.calls.as_ref().is_some_and(are_apart) {

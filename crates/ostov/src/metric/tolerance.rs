@@ -5,7 +5,6 @@ use fearless_simd_macros::simd;
 
 use super::formula::{self, Formula, Sums};
 use super::tally::Scale;
-use crate::bound::Exact;
 use crate::items::Values;
 use crate::mst::Job;
 use crate::mst::pairs::{self, Pairs, Repeats};
@@ -24,7 +23,7 @@ pub(super) fn build(points: Points, tolerance: f64, scale: Scale, job: Job) -> R
         let (max_distance, level) = (plan.weighting.reach(), run.level);
         let frames =
             Frames { bytes, width, tolerance: tolerance as u8, whole, max_distance, level };
-        pairs::solve(&frames, || Ok(Exact(frames)), plan, run)
+        pairs::solve(&frames, || Ok(pairs::exact(&frames)), plan, run)
     })
 }
 
@@ -54,7 +53,6 @@ impl Formula for Beyond {
 }
 
 /// The same for rows of bytes, of which a register holds eight times as many.
-#[derive(Clone, Copy)]
 struct Frames<'a> {
     bytes: &'a [u8],
     width: usize,

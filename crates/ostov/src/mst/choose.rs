@@ -84,13 +84,17 @@ impl Model {
     }
 }
 
-pub(super) fn choose<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Algorithm, Error> {
+pub(super) fn choose<N: Norm>(
+    problem: &Problem<N>,
+    min_samples: usize,
+    run: &Run,
+) -> Result<Algorithm, Error> {
     let (rows, columns) = (problem.coordinates.rows(), problem.coordinates.columns());
     let model = Model::new(rows, columns, problem.norm, run.level);
     // At the sizes where it competes, Prim's algorithm runs on one thread.
     let prim = model.prim() * (run.threads() as f64).min(3.0).powf(0.7);
     let (all_pairs, cost) = match model.kruskal() {
-        kruskal if kruskal < prim => (Algorithm::Kruskal, kruskal),
+        kruskal if kruskal < prim || min_samples > 1 => (Algorithm::Kruskal, kruskal),
         _ => (Algorithm::Prim, prim),
     };
     // Data that suits a k-d tree has few dimensions that matter, which suits a head as well.

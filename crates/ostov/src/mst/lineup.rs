@@ -1,8 +1,8 @@
 //! Items in the leaf order of a forest's dendrogram. The heaviest edge on the path between any two
 //! is then the heaviest of the *gaps* between them.
 
-use crate::Edge;
 use crate::bound::Trial;
+use crate::reach::Reach;
 use crate::sample::spread;
 use crate::sets::Sets;
 
@@ -17,13 +17,13 @@ pub(super) struct Lineup<'a> {
     gaps: Vec<u32>,
     /// The heaviest of each whole stretch of gaps.
     stretches: Vec<u32>,
-    forest: &'a [Edge],
+    forest: &'a [Reach],
     /// What stands for an open gap: it comes after every edge that is wanted.
-    open: Edge,
+    open: Reach,
 }
 
 impl<'a> Lineup<'a> {
-    pub fn new(rows: usize, max_distance: f64, forest: &'a [Edge], items: &[u32]) -> Self {
+    pub fn new(rows: usize, max_distance: f64, forest: &'a [Reach], items: &[u32]) -> Self {
         let mut waiting = vec![false; rows];
         items.iter().for_each(|&item| waiting[item as usize] = true);
 
@@ -32,13 +32,13 @@ impl<'a> Lineup<'a> {
         let mut sets = Sets::new(waiting.len());
         let mut lasts: Vec<u32> = (0..waiting.len() as u32).collect();
         let mut links = vec![(0, OPEN); waiting.len()];
-        for (edge, gap) in forest.iter().zip(0..) {
+        for (Reach { edge, .. }, gap) in forest.iter().zip(0..) {
             let (front, back) = sets.join(edge.rows()).expect("a forest has no cycle");
             links[lasts[front] as usize] = (back as u32, gap);
             lasts[front] = lasts[back];
         }
 
-        let open = Edge::new(u32::MAX, u32::MAX, max_distance);
+        let open = Reach::after(max_distance);
         let mut lineup =
             Self { items: Vec::new(), gaps: Vec::new(), stretches: Vec::new(), forest, open };
         for root in (0..waiting.len()).filter(|&row| sets.root(row) == row) {
@@ -60,7 +60,7 @@ impl<'a> Lineup<'a> {
 
     /// The edge that a pair has to come before, if this is the heaviest gap between them.
     #[inline]
-    pub fn limit(&self, gap: u32) -> &Edge {
+    pub fn limit(&self, gap: u32) -> &Reach {
         self.forest.get(gap as usize).unwrap_or(&self.open)
     }
 
@@ -70,7 +70,8 @@ impl<'a> Lineup<'a> {
         let places: Vec<_> = spread(count, self.items.len(), 0).collect();
         let gaps: Vec<_> =
             places.windows(2).map(|pair| self.gap_between(pair[0], pair[1])).collect();
-        let limit = |a: usize, b: usize| self.limit(heaviest(&gaps[a.min(b)..a.max(b)])).weight;
+        let limit =
+            |a: usize, b: usize| self.limit(heaviest(&gaps[a.min(b)..a.max(b)])).edge.weight;
         Trial {
             items: places.iter().map(|&place| self.items[place]).collect(),
             limits: (0..count * count).map(|pair| limit(pair / count, pair % count)).collect(),

@@ -5,31 +5,40 @@
 
 use std::sync::Mutex;
 
-use crate::Edge;
+use crate::edge::Ranked;
+use crate::kernel::memory;
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 use crate::sets::Sets;
-use crate::sort::sort_edges;
+use crate::sort::visit_sorted;
 
 /// The forest's edges, sorted.
-pub(super) fn merge(items: usize, edges: Vec<Edge>, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-    merge_into(&mut Sets::new(items), edges, run)
+pub(super) fn merge<E: Ranked>(
+    items: usize,
+    edges: Vec<E>,
+    run: &Run,
+) -> Result<Vec<E>, Cancelled> {
+    let mut forest = memory::with_capacity(items.min(edges.len()));
+    merge_into(&mut Sets::new(items), vec![edges], &mut forest, run)?;
+    Ok(forest)
 }
 
-/// The edges that join `sets`, sorted.
-pub(super) fn merge_into(
+/// Appends those edges of the `parts` that join `sets` to the `forest`, in order.
+pub(super) fn merge_into<E: Ranked>(
     sets: &mut Sets,
-    edges: Vec<Edge>,
+    parts: Vec<Vec<E>>,
+    forest: &mut Vec<E>,
     run: &Run,
-) -> Result<Vec<Edge>, Cancelled> {
-    let mut edges = sort_edges(edges, run)?;
-    edges.retain(|edge| sets.join(edge.rows()).is_some());
-    Ok(edges)
+) -> Result<(), Cancelled> {
+    let join =
+        |edges: &[E]| sets.join_all(edges, |edge| edge.edge().rows(), |edge| forest.push(*edge));
+    visit_sorted(parts, join, run)
 }
 
 /// Edges that may belong in a forest, gathered from many threads in linear memory.
 pub(super) struct Pool {
     items: usize,
-    edges: Mutex<Vec<Edge>>,
+    edges: Mutex<Vec<Reach>>,
 }
 
 impl Pool {
@@ -40,7 +49,7 @@ impl Pool {
         Self { items, edges: Mutex::default() }
     }
 
-    pub fn add(&self, new: &[Edge], run: &Run) -> Result<(), Cancelled> {
+    pub fn add(&self, new: &[Reach], run: &Run) -> Result<(), Cancelled> {
         let mut edges = self.edges.lock().expect("no task panicked");
         edges.extend(new);
         if edges.len() > Self::WAITING_PER_ITEM * self.items {
@@ -51,7 +60,7 @@ impl Pool {
     }
 
     /// The sorted forest of these edges and an earlier `forest`.
-    pub fn merge_with(self, forest: &[Edge], run: &Run) -> Result<Vec<Edge>, Cancelled> {
+    pub fn merge_with(self, forest: &[Reach], run: &Run) -> Result<Vec<Reach>, Cancelled> {
         let mut edges = self.edges.into_inner().expect("no task panicked");
         edges.extend(forest);
         merge(self.items, edges, run)

@@ -22,7 +22,7 @@ use crate::coordinates::Coordinates;
 use crate::metric::{Norm, Projection};
 use crate::run::Run;
 use crate::sort::sort_edges;
-use crate::{Edge, Error, Points, Tree};
+use crate::{Edge, Error, Points, Tree, Weighting};
 
 /// How the tree is built. All give the same edges, in linear memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,8 +52,8 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        index.map(|index| Self::ALL[index]).ok_or_else(|| Error::UnknownAlgorithm(name.to_owned()))
+        crate::choice(name, Self::NAMES, &Self::ALL)
+            .ok_or_else(|| Error::UnknownAlgorithm(name.to_owned()))
     }
 }
 
@@ -65,7 +65,8 @@ impl fmt::Display for Algorithm {
 
 /// Whether the tree of such points is done sooner than threads would pay for themselves.
 pub(crate) fn is_brief(rows: usize, columns: usize, norm: impl Norm, plan: &Plan) -> bool {
-    Model::new(rows, columns, norm, plan.level).is_brief(plan.algorithm)
+    let is_light = rows * (plan.weighting.min_samples - 1) < 30_000;
+    is_light && Model::new(rows, columns, norm, plan.level).is_brief(plan.algorithm)
 }
 
 /// The tree of points under a norm, after an optional projection of each row.
@@ -80,29 +81,32 @@ pub(crate) fn span<N: Norm>(
     // Distances too small to trust must reach the check below, however early the stop.
     let least = Coordinates::least_distance(norm);
     let max_distance = plan.weighting.max_distance.map_or(f64::INFINITY, |limit| limit.max(least));
-    let edges = solve(&Problem { coordinates, norm, max_distance, level: run.level }, *plan, run)?;
+    let problem = &Problem { coordinates, norm, max_distance, level: run.level };
+    if coordinates.may_vanish && plan.weighting.min_samples > 1 {
+        // Core distances would hide such distances.
+        let plain = Plan { weighting: Weighting::default(), ..*plan };
+        coordinates.check_resolved(&solve(problem, plain, run)?, norm)?;
+    }
+    let edges = solve(problem, *plan, run)?;
     coordinates.check_resolved(&edges, norm)?;
     Ok(plan.tree(points.rows(), edges))
 }
 
 /// The sorted edges of the minimum spanning forest.
 fn solve<N: Norm>(problem: &Problem<N>, plan: Plan, run: &Run) -> Result<Vec<Edge>, Error> {
-    let edges = match plan.algorithm {
-        Algorithm::Auto => {
-            return solve(problem, Plan { algorithm: choose::choose(problem, run)?, ..plan }, run);
+    let min_samples = plan.weighting.min_samples;
+    match plan.algorithm {
+        Algorithm::Auto => solve(
+            problem,
+            Plan { algorithm: choose::choose(problem, min_samples, run)?, ..plan },
+            run,
+        ),
+        Algorithm::Boruvka => Ok(boruvka::forest(problem, min_samples, run)?),
+        Algorithm::Prim if min_samples == 1 => Ok(sort_edges(prim::forest(problem, run)?, run)?),
+        Algorithm::Prim | Algorithm::Kruskal => {
+            pairs::solve(problem, || problem.norm.bound(problem.coordinates, run), &plan, run)
         }
-        Algorithm::Kruskal => {
-            return pairs::solve(
-                problem,
-                || problem.norm.bound(problem.coordinates, run),
-                &plan,
-                run,
-            );
-        }
-        Algorithm::Prim => prim::forest(problem, run)?,
-        Algorithm::Boruvka => boruvka::forest(problem, run)?,
-    };
-    Ok(sort_edges(edges, run)?)
+    }
 }
 
 #[cfg(test)]

@@ -23,10 +23,16 @@ fn check_against_naive(
             let mut values = shape(rng, rows, columns);
             give_directions(&mut values, columns, metric);
             let distances = naive::distances(&values, columns, metric);
-            let expected = naive::of_pairs(rows, |a, b| distances[a][b]);
+            let pairs = (rows, naive::pairs(rows, |a, b| distances[a][b]));
             let build =
                 |builder: Builder| builder.spanning_tree(Points::new(&values, columns)?, metric);
-            engines::check((name, rows, columns, metric), build, &expected, &Algorithm::ALL, rng);
+            engines::check_with_cores(
+                (name, rows, columns, metric),
+                build,
+                pairs,
+                &Algorithm::ALL,
+                rng,
+            );
         }
     }
 }
@@ -91,4 +97,18 @@ fn long_inputs_match_prim() {
 #[test]
 fn long_and_wide_inputs_match_prim() {
     check_against_prim(7, &[Algorithm::Auto, Algorithm::Kruskal], 5200..6000, 96..130);
+}
+
+/// Past the sizes at which core distances are found behind heads and the bound on whole blocks.
+#[test]
+fn long_inputs_give_one_tree_under_mutual_reachability() {
+    let rng = &mut StdRng::seed_from_u64(8);
+    for ((name, shape), columns) in SHAPES.into_iter().zip([100, 3, 12].into_iter().cycle()) {
+        let values = shape(rng, 5300, columns);
+        let build = |builder: Builder| {
+            builder.min_samples(12).spanning_tree(Points::new(&values, columns)?, Metric::Euclidean)
+        };
+        let expected = build(Builder::new().algorithm(Algorithm::Boruvka)).unwrap().edges;
+        engines::check_one(name, build, &expected, (Algorithm::Kruskal, levels()[0]), rng);
+    }
 }

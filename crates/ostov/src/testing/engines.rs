@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use fearless_simd::Level;
 use rand::prelude::*;
 
-use super::levels;
+use super::{levels, naive};
 use crate::{Algorithm, Builder, Edge, Error, Tree};
 
 /// Checks each of the `algorithms` with each instruction set.
@@ -20,6 +20,24 @@ pub fn check(
         for &algorithm in algorithms {
             check_one(&case, &build, expected, (algorithm, level), rng);
         }
+    }
+}
+
+/// Checks the plain forest of some `edges`, and then their forest under mutual reachability.
+pub fn check_with_cores(
+    case: impl Debug,
+    build: impl Fn(Builder) -> Result<Tree, Error>,
+    (items, edges): (usize, Vec<Edge>),
+    algorithms: &[Algorithm],
+    rng: &mut StdRng,
+) {
+    check(&case, &build, &naive::of_edges(items, edges.clone()), algorithms, rng);
+    let min_samples = items.min(*[2, 3, 5, 10, 70].choose(rng).unwrap());
+    let expected = naive::of_reaches(items, edges, min_samples);
+    for &algorithm in algorithms {
+        let engine = (algorithm, *levels().choose(rng).unwrap());
+        let build = |builder: Builder| build(builder.min_samples(min_samples));
+        check_one((&case, min_samples), build, &expected, engine, rng);
     }
 }
 

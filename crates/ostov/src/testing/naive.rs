@@ -5,15 +5,40 @@ use crate::{Edge, Metric};
 
 /// The forest of all pairs at a finite distance.
 pub fn of_pairs(items: usize, distance: impl Fn(usize, usize) -> f64) -> Vec<Edge> {
+    of_edges(items, pairs(items, distance))
+}
+
+pub fn pairs(items: usize, distance: impl Fn(usize, usize) -> f64) -> Vec<Edge> {
     let pairs = (0..items).flat_map(|high| (0..high).map(move |low| (low, high)));
     let edges = pairs.map(|(low, high)| Edge::new(low as u32, high as u32, distance(low, high)));
-    of_edges(items, edges.filter(|edge| edge.weight.is_finite()).collect())
+    edges.filter(|edge| edge.weight.is_finite()).collect()
 }
 
 pub fn of_edges(items: usize, mut edges: Vec<Edge>) -> Vec<Edge> {
     let order = |edge: &Edge| (edge.weight, edge.low, edge.high);
     edges.sort_unstable_by(|a, b| order(a).partial_cmp(&order(b)).unwrap());
     join(items, edges)
+}
+
+/// The forest under mutual reachability.
+pub fn of_reaches(items: usize, mut edges: Vec<Edge>, min_samples: usize) -> Vec<Edge> {
+    edges.retain(|edge| edge.low != edge.high);
+    edges.sort_unstable_by(|a, b| (a.rows(), a.weight).partial_cmp(&(b.rows(), b.weight)).unwrap());
+    edges.dedup_by_key(|edge| edge.rows());
+    let mut around = vec![vec![f64::NEG_INFINITY]; items];
+    for edge in &edges {
+        around[edge.low as usize].push(edge.weight);
+        around[edge.high as usize].push(edge.weight);
+    }
+    around.iter_mut().for_each(|distances| distances.sort_unstable_by(f64::total_cmp));
+    let core =
+        |item: u32| around[item as usize].get(min_samples - 1).copied().unwrap_or(f64::INFINITY);
+    let reach = |edge: &Edge| edge.weight.max(core(edge.low)).max(core(edge.high));
+    let mut ranked: Vec<_> =
+        edges.iter().map(|edge| (reach(edge), edge.weight, edge.low, edge.high)).collect();
+    ranked.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap());
+    let edges = ranked.into_iter().map(|(weight, _, low, high)| Edge { weight, low, high });
+    join(items, edges.filter(|edge| edge.weight.is_finite()).collect())
 }
 
 /// Those of the `edges` that, taken in order, close no cycle.

@@ -13,7 +13,7 @@ use crate::testing::{engines, naive};
 use crate::{Algorithm, Builder, Items, Metric};
 
 /// From one item, through several blocks, to several panels.
-const SIZES: [usize; 6] = [1, 2, 9, 70, 330, 1700];
+const SIZES: [usize; 6] = [1, 2, 9, 70, 330, 1150];
 
 fn check<'a>(
     case: impl Debug,
@@ -23,10 +23,10 @@ fn check<'a>(
     rng: &mut StdRng,
 ) {
     let items = items.into();
-    let expected = naive::of_pairs(items.count(), distance);
+    let pairs = (items.count(), naive::pairs(items.count(), distance));
     let build = |builder: Builder| builder.spanning_tree(items.clone(), metric);
     let algorithms = if items.count() < 400 { &Algorithm::ALL[..] } else { &[Algorithm::Auto] };
-    engines::check((case, items.count(), metric), build, &expected, algorithms, rng);
+    engines::check_with_cores((case, items.count(), metric), build, pairs, algorithms, rng);
 }
 
 /// Rows that each descend from an earlier one by a few `change`s, none, or now and then many.

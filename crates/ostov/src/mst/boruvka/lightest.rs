@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use crate::Edge;
+use crate::edge::Ranked;
 use crate::kdtree::KdTree;
 use crate::metric::{Key, Norm};
+use crate::reach::Reach;
 use crate::run::Run;
 
 /// An edge as two positions: one inside a component, and one outside.
@@ -47,7 +48,7 @@ impl<'a, N: Norm> Lightest<'a, N> {
     }
 
     /// Whether this edge would be the component's lightest so far.
-    pub fn is_improved_by(&self, component: u32, edge: Edge) -> bool {
+    pub fn is_improved_by(&self, component: u32, edge: Reach) -> bool {
         self.beats(edge, self.link(component))
     }
 
@@ -61,8 +62,8 @@ impl<'a, N: Norm> Lightest<'a, N> {
         });
     }
 
-    fn beats(&self, edge: Edge, held: Option<Link>) -> bool {
-        edge.weight <= self.max_distance
+    fn beats(&self, edge: Reach, held: Option<Link>) -> bool {
+        edge.edge.weight <= self.max_distance
             && held.is_none_or(|(a, b)| edge.rank() < self.tree.edge(self.norm, a, b).rank())
     }
 }

@@ -6,6 +6,7 @@
 //! does not rule out something lighter than its component's best.
 
 mod components;
+mod cores;
 mod frontier;
 mod lightest;
 mod neighbours;
@@ -24,10 +25,13 @@ use super::Problem;
 use super::contract::contract;
 use crate::Edge;
 use crate::coordinates::Coordinates;
-use crate::kdtree::KdTree;
+use crate::kdtree::{Cores, KdTree};
 use crate::kernel::lanes::LANES;
+use crate::kernel::memory;
 use crate::metric::{Key, Norm};
+use crate::reach::{self, Reach};
 use crate::run::{Cancelled, Run, pieces};
+use crate::sort::sort_edges;
 
 /// One task's share of the tree.
 struct Region {
@@ -51,18 +55,64 @@ struct Round<'a, N> {
     lightest: Lightest<'a, N>,
 }
 
-/// The forest's edges, unsorted.
-pub(super) fn forest<N: Norm>(problem: &Problem<N>, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-    let (tree, mut edges) = KdTree::new(problem.coordinates, run)?;
+/// The share of the whole job that core distances take, if there are any.
+const CORES_SHARE: f64 = 0.3;
+
+/// The forest's edges, sorted.
+pub(super) fn forest<N: Norm>(
+    problem: &Problem<N>,
+    min_samples: usize,
+    run: &Run,
+) -> Result<Vec<Edge>, Cancelled> {
+    let (mut tree, mut edges) = KdTree::new(problem.coordinates, run)?;
     run.advance(0.15);
-    let mut links = run.buffer(problem.coordinates.rows() - edges.len(), |_| (0, 0));
+    let (rows, norm) = (problem.coordinates.rows(), problem.norm);
+    let mut reaches = Vec::new();
+    if min_samples > 1 {
+        reaches = raise(&mut tree, problem, &edges, min_samples, run)?;
+    }
+    let mut links = run.buffer(rows - edges.len(), |_| (0, 0));
     let mut unused = &mut links[..];
-    link(&tree, problem, &mut unused, 0.8, run)?;
-    let unused = unused.len();
-    run.extend(&mut edges, links.len() - unused, |index| {
-        tree.edge(problem.norm, links[index].0, links[index].1)
+    link(&tree, problem, &mut unused, if min_samples > 1 { 0.8 - CORES_SHARE } else { 0.8 }, run)?;
+    let count = rows - edges.len() - unused.len();
+    let reach = |index: usize| tree.edge(norm, links[index].0, links[index].1);
+    if min_samples > 1 {
+        run.extend(&mut reaches, count, reach);
+        drop((tree, links));
+        sort_edges(reaches, run).map(reach::edges)
+    } else {
+        run.extend(&mut edges, count, |index| reach(index).edge);
+        drop((tree, links));
+        sort_edges(edges, run)
+    }
+}
+
+/// Gives the tree its core distances, and returns the edges of the `repeats` under them.
+fn raise<N: Norm>(
+    tree: &mut KdTree,
+    problem: &Problem<N>,
+    repeats: &[Edge],
+    min_samples: usize,
+    run: &Run,
+) -> Result<Vec<Reach>, Cancelled> {
+    let rows = problem.coordinates.rows();
+    let mut positions = vec![0; if repeats.is_empty() { 0 } else { rows }];
+    for (&row, position) in tree.rows.as_flattened().iter().zip(0..) {
+        if let Some(place) = positions.get_mut(row as usize) {
+            *place = position;
+        }
+    }
+    let mut copies = run.buffer(tree.rows.len(), |_| [1; LANES]);
+    for edge in repeats {
+        copies.as_flattened_mut()[positions[edge.low as usize] as usize] += 1;
+    }
+    tree.cores = Cores::new(tree, cores::find(tree, problem, &copies, min_samples, run)?);
+    let mut reaches = memory::with_capacity(rows);
+    run.extend(&mut reaches, repeats.len(), |index| {
+        let core = tree.cores.of_point(positions[repeats[index].low as usize]);
+        Reach { edge: Edge { weight: problem.norm.distance(core), ..repeats[index] }, plain: 0.0 }
     });
-    Ok(edges)
+    Ok(reaches)
 }
 
 /// How many nodes and leaves the engine looks at, per point.
@@ -144,7 +194,7 @@ fn vanishing_link<N: Norm>(tree: &KdTree, problem: &Problem<N>, lists: &[List]) 
     let least = Coordinates::least_distance(problem.norm);
     let lists = if problem.coordinates.may_vanish { lists } else { &[] };
     let mut nearest = (0..).zip(lists).map(|(point, list)| (point, list[0]));
-    nearest.find(|&(a, b)| a != b && tree.edge(problem.norm, a, b).weight < least)
+    nearest.find(|&(a, b)| a != b && tree.edge(problem.norm, a, b).edge.weight < least)
 }
 
 /// Regions small enough that every thread gets many, even where searches are slow.

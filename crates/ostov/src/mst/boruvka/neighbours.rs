@@ -46,7 +46,7 @@ pub(super) fn find<S: Simd, N: Norm>(
         let positions = u64x8::from_fn(simd, |lane| lane as u64) + (leaf * LANES) as u64;
         let unfilled = used.select(positions | limit.ceiling().to_bits(), positions);
         let entries = [unfilled.bitcast(); NEIGHBOURS + 1];
-        let mut nearest = Nearest { tree, norm, queries, entries, offers };
+        let mut nearest = Nearest { tree, norm, leaf, queries, entries, offers };
         nearest.visit_own(leaf);
         walker.walk(slot, used, &mut nearest);
 
@@ -85,23 +85,28 @@ fn order_exactly<S: Simd>(
     leaf: usize,
     lists: &mut [List; LANES],
 ) {
-    let mut weights = [Lanes::EMPTY.load(simd); NEIGHBOURS];
+    let [mut weights, mut plains] = [[Lanes::EMPTY.load(simd); NEIGHBOURS]; 2];
     let mut rows = [u64x8::splat(simd, 0); NEIGHBOURS];
-    for (rank, (weights, rows)) in weights.iter_mut().zip(&mut rows).enumerate() {
+    for rank in 0..NEIGHBOURS {
         for (lane, list) in lists.iter().enumerate() {
             let point = (leaf * LANES + lane) as u32;
             if list[rank] != point {
-                weights[lane] = norm.distance(tree.reduced(norm, point, list[rank]));
+                let reach = tree.edge(norm, point, list[rank]);
+                (weights[rank][lane], plains[rank][lane]) = (reach.edge.weight, reach.plain);
             }
-            rows[lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
+            rows[rank][lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
         }
     }
     for sorted in 1..NEIGHBOURS {
         for b in (1..=sorted).rev() {
             let a = b - 1;
-            let tie_lost = weights[b].simd_eq(weights[a]) & rows[b].simd_lt(rows[a]);
-            let swap = weights[b].simd_lt(weights[a]) | tie_lost;
+            let mut swap = rows[b].simd_lt(rows[a]);
+            for keys in [&plains, &weights] {
+                swap = keys[b].simd_lt(keys[a]) | keys[b].simd_eq(keys[a]) & swap;
+            }
             (weights[a], weights[b]) = (weights[a].min(weights[b]), weights[a].max(weights[b]));
+            (plains[a], plains[b]) =
+                (swap.select(plains[b], plains[a]), swap.select(plains[a], plains[b]));
             (rows[a], rows[b]) = (swap.select(rows[b], rows[a]), swap.select(rows[a], rows[b]));
         }
     }
@@ -114,6 +119,7 @@ fn order_exactly<S: Simd>(
 struct Nearest<'a, S: Simd, N> {
     tree: &'a KdTree,
     norm: N,
+    leaf: usize,
     queries: &'a [Lanes],
     /// Sorted entries, each a key above a position. Read as floats they order the same way, and
     /// every instruction set has a minimum for those. The last one only sets the radius.
@@ -140,7 +146,9 @@ impl<S: Simd, N: Norm> Nearest<'_, S, N> {
     fn collect(&mut self, leaf: usize, mut count: usize, lanes: impl Fn(usize) -> u64) -> usize {
         let limits = self.limits();
         let simd = limits.simd;
-        let distances = estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
+        let mut distances =
+            estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
+        self.tree.cores.to_points(&mut distances, leaf, self.leaf);
         let first = u64x8::splat(simd, (leaf * LANES) as u64);
         for (lane, distances) in distances.into_iter().enumerate() {
             let near = distances.simd_lt(limits) & mask64x8::from_bitmask(simd, lanes(lane));
@@ -172,15 +180,10 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
 
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
-        let simd = wanted.token();
-        let bounds = estimate::to_boxes(simd, self.norm, self.queries, self.tree.boxes(node));
-        let mut near = mask64x8::splat(simd, false);
-        let mut least = f64x8::splat(simd, f64::INFINITY);
-        for (bounds, limit) in bounds.into_iter().zip(self.limits().to_array()) {
-            near |= bounds.simd_lt(limit);
-            least = bounds.simd_lt(limit).select(least.min(bounds), least);
-        }
-        (near & wanted, least)
+        let (simd, tree) = (wanted.token(), self.tree);
+        let mut bounds = estimate::to_boxes(simd, self.norm, self.queries, tree.boxes(node));
+        tree.cores.to_boxes(&mut bounds, self.leaf, node);
+        within(bounds, self.limits(), wanted)
     }
 
     #[inline(always)]
@@ -194,4 +197,20 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
         }
         self.insert(count);
     }
+}
+
+/// Which of the `wanted` boxes are within some query's limit, and how near each is to such a query.
+#[inline(always)]
+pub(super) fn within<S: Simd>(
+    bounds: [f64x8<S>; LANES],
+    limits: f64x8<S>,
+    wanted: mask64x8<S>,
+) -> (mask64x8<S>, f64x8<S>) {
+    let mut near = mask64x8::splat(limits.simd, false);
+    let mut least = f64x8::splat(limits.simd, f64::INFINITY);
+    for (bounds, limit) in bounds.into_iter().zip(limits.to_array()) {
+        near |= bounds.simd_lt(limit);
+        least = bounds.simd_lt(limit).select(least.min(bounds), least);
+    }
+    (near & wanted, least)
 }

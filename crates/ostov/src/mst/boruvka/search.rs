@@ -124,7 +124,8 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let (simd, Round { tree, norm, lightest, .. }) = (wanted.token(), self.round);
-        let bounds = estimate::to_boxes(simd, *norm, tree.leaf(self.leaf), tree.boxes(node));
+        let mut bounds = estimate::to_boxes(simd, *norm, tree.leaf(self.leaf), tree.boxes(node));
+        tree.cores.to_boxes(&mut bounds, self.leaf, node);
         let least = self.least(&bounds, wanted);
         let mut near = least.simd_lt(self.bound * (1.0 - DOUBT));
         // A box about as far as the lightest edge is settled exactly, and then by its lowest row,
@@ -147,7 +148,9 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
             if !foreign.any_true() {
                 continue;
             }
-            let distances = estimate::to_points(simd, *norm, tree.leaf(self.leaf), tree.leaf(leaf));
+            let mut distances =
+                estimate::to_points(simd, *norm, tree.leaf(self.leaf), tree.leaf(leaf));
+            tree.cores.to_points(&mut distances, self.leaf, leaf);
             self.clear(&distances, foreign);
             let least = self.least(&distances, foreign);
             if least.simd_lt(self.reach()).any_true() {

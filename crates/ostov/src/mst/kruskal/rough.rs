@@ -10,6 +10,7 @@ use super::{Pairs, pack};
 use crate::Edge;
 use crate::bound::{BLOCK, Bound};
 use crate::mst::merge::merge;
+use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run};
 use crate::sample::spread;
 
@@ -28,8 +29,8 @@ pub(super) fn forest(
     bound: &impl Bound,
     items: &[u32],
     run: &Run,
-) -> Result<Vec<Edge>, Cancelled> {
-    let mut forest = Vec::new();
+) -> Result<Vec<Reach>, Cancelled> {
+    let mut forest: Vec<Reach> = Vec::new();
     let blocks = pack(bound, items, run)?;
     for round in 0..rounds(items.len()) {
         let count = items.len().div_ceil(ITEMS_PER_PIVOT).next_multiple_of(BLOCK).min(items.len());
@@ -49,14 +50,14 @@ pub(super) fn forest(
         sorted.sort_unstable();
         let sorted: Vec<_> = sorted.into_iter().map(|entry| entry as u32).collect();
 
-        let known: foldhash::HashSet<_> = forest.iter().map(Edge::pair_rank).collect();
+        let known: foldhash::HashSet<_> =
+            forest.iter().map(|reach| reach.edge.pair_rank()).collect();
         // Groups of pivots join distant clusters by reasonably light edges.
         let trees = run.map(groups(&sorted).chain(groups(&pivots)), |group| {
             let mut edges = dispatch!(run.level, simd => estimated_tree(simd, bound, group));
             edges.retain(|edge| !known.contains(&edge.pair_rank()));
             pairs.weigh(&mut edges);
-            edges.retain(|edge| edge.weight <= pairs.max_distance());
-            edges
+            Cores::default().raise_all(edges, pairs.max_distance())
         })?;
         forest.extend(trees.into_iter().flatten());
         forest = merge(pairs.len(), forest, run)?;

@@ -4,6 +4,7 @@
 use super::Pairs;
 use crate::Edge;
 use crate::mst::merge::Pool;
+use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run, ranges};
 
 const TASK_ITEMS: usize = 1 << 10;
@@ -35,7 +36,7 @@ pub(crate) fn forest(
     costs: PairCosts,
     items: &[u32],
     run: &Run,
-) -> Result<Option<Vec<Edge>>, Cancelled> {
+) -> Result<Option<Vec<Reach>>, Cancelled> {
     let (len, rounds) = (items.len() as f64, signatures.rounds());
     let mut budget =
         len * (len / 2.0 * costs.in_pass - signatures.per_item() as f64 * SIGNATURE_COST);
@@ -61,8 +62,10 @@ pub(crate) fn forest(
                 edges.extend(later.map(|&other| Edge::new(entry as u32, other as u32, 0.0)));
                 if edges.len() >= BATCH || place + 1 == places.end {
                     pairs.weigh(&mut edges);
-                    edges.retain(|edge| edge.weight <= pairs.max_distance());
-                    pool.add(&std::mem::take(&mut edges), run)?;
+                    pool.add(
+                        &Cores::default().raise_all(edges.drain(..), pairs.max_distance()),
+                        run,
+                    )?;
                     run.check()?;
                 }
             }

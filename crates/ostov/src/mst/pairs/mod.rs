@@ -10,7 +10,8 @@ pub(crate) use repeats::Repeats;
 pub(crate) use triangle::Triangle;
 
 use super::{Algorithm, Plan, kruskal};
-use crate::bound::{Blocks, Bound};
+use crate::bound::{Blocks, Bound, Exact};
+use crate::reach::{self, Cores, Reach};
 use crate::run::{Cancelled, Run};
 use crate::sort::sort_edges;
 use crate::{Edge, Error};
@@ -45,9 +46,14 @@ pub(crate) trait Pairs: Sync {
     }
 
     /// The sorted forest of some `items`, if an index finds their close pairs without a pass.
-    fn indexed(&self, _items: &[u32], _: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
+    fn indexed(&self, _items: &[u32], _: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         Ok(None)
     }
+}
+
+/// The bound for a distance that has no cheaper one.
+pub(crate) fn exact(pairs: &dyn Pairs) -> impl Bound {
+    Exact(|rows: &[u32], columns: &[u32]| pairs.weigh_all(rows, columns))
 }
 
 /// The sorted edges of the minimum spanning forest.
@@ -58,26 +64,31 @@ pub(crate) fn solve<B: Bound>(
     run: &Run,
 ) -> Result<Vec<Edge>, Error> {
     let repeats = pairs.repeats(run)?;
-    let items = &repeats.distinct;
-    let forest = match plan.algorithm {
-        Algorithm::Prim | Algorithm::Boruvka => unfiltered(pairs, items, plan.algorithm, run)?,
-        Algorithm::Auto | Algorithm::Kruskal => match pairs.indexed(items, run)? {
-            Some(forest) => forest,
-            None => kruskal::forest(pairs, bound()?, items, run)?,
-        },
+    let (items, min_samples) = (&repeats.distinct, plan.weighting.min_samples);
+    let (forest, cores) = if let Algorithm::Prim | Algorithm::Boruvka = plan.algorithm {
+        let cores = kruskal::cores(pairs, &repeats, min_samples, run)?;
+        (unfiltered(pairs, &cores, items, plan.algorithm, run)?, cores)
+    } else if min_samples == 1
+        && let Some(forest) = pairs.indexed(items, run)?
+    {
+        (forest, Cores::default())
+    } else {
+        kruskal::forest(pairs, bound()?, &repeats, min_samples, run)?
     };
-    Ok(repeats.attach(forest, run)?)
+    Ok(reach::edges(repeats.attach(forest, &cores, run)?))
 }
 
 /// The sorted forest by one of the algorithms that weigh every pair.
 fn unfiltered(
     pairs: &dyn Pairs,
+    cores: &Cores,
     items: &[u32],
     algorithm: Algorithm,
     run: &Run,
-) -> Result<Vec<Edge>, Cancelled> {
-    match algorithm {
-        Algorithm::Boruvka => boruvka::forest(pairs, items, run),
-        _ => sort_edges(prim::forest(pairs, items, run)?, run),
-    }
+) -> Result<Vec<Reach>, Cancelled> {
+    let edges = match algorithm {
+        Algorithm::Boruvka => boruvka::forest(pairs, cores, items, run)?,
+        _ => prim::forest(pairs, cores, items, run)?,
+    };
+    sort_edges(edges, run)
 }

@@ -2,19 +2,28 @@
 
 use super::Pairs;
 use crate::Edge;
+use crate::edge::Ranked;
+use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run};
 
 const TASK_ITEMS: usize = 1 << 9;
 
 /// The forest's edges, unsorted.
-pub(super) fn forest(pairs: &dyn Pairs, items: &[u32], run: &Run) -> Result<Vec<Edge>, Cancelled> {
+pub(super) fn forest(
+    pairs: &dyn Pairs,
+    cores: &Cores,
+    items: &[u32],
+    run: &Run,
+) -> Result<Vec<Reach>, Cancelled> {
     let mut outside = items.to_vec();
     // Each outside item's lightest edge to the tree.
-    let mut reaches = vec![Edge::new(u32::MAX, u32::MAX, f64::INFINITY); items.len()];
+    let mut reaches = vec![Reach::after(f64::INFINITY); items.len()];
     let (mut forest, mut place) = (Vec::new(), 0);
     while !outside.is_empty() {
         let (newest, edge) = (outside.swap_remove(place), reaches.swap_remove(place));
-        forest.extend(Some(edge).filter(|edge| edge.weight <= pairs.max_distance()));
+        forest.extend(
+            Some(edge).filter(|reach| reach.edge.weight <= pairs.max_distance().min(f64::MAX)),
+        );
         let tasks = outside.chunks(TASK_ITEMS).zip(reaches.chunks_mut(TASK_ITEMS));
         let nearest =
             run.map(tasks.zip((0..).step_by(TASK_ITEMS)), |((items, reaches), first)| {
@@ -22,9 +31,9 @@ pub(super) fn forest(pairs: &dyn Pairs, items: &[u32], run: &Run) -> Result<Vec<
                     items.iter().map(|&item| Edge::new(newest, item, 0.0)).collect();
                 pairs.weigh(&mut edges);
                 for (reach, edge) in reaches.iter_mut().zip(edges) {
-                    *reach = std::cmp::min_by_key(*reach, edge, Edge::rank);
+                    *reach = std::cmp::min_by_key(*reach, cores.raise(edge), Reach::rank);
                 }
-                reaches.iter().map(Edge::rank).zip(first..).min()
+                reaches.iter().map(Reach::rank).zip(first..).min()
             })?;
         place = nearest.into_iter().flatten().min().map_or(0, |(_, place)| place);
         run.advance(2.0 * outside.len() as f64 / (items.len() as f64).powi(2));

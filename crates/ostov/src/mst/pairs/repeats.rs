@@ -10,6 +10,7 @@ use foldhash::fast::FixedState;
 use super::Pairs;
 use crate::Edge;
 use crate::coordinates::Coordinates;
+use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run, ranges};
 use crate::sort::sort_edges;
 
@@ -77,25 +78,33 @@ impl Repeats {
         Ok(Self { distinct, edges })
     }
 
+    /// For each distinct row, how many rows are like it, itself included.
+    pub fn copies(&self) -> Vec<u32> {
+        let mut copies = vec![1; self.distinct.len() + self.edges.len()];
+        self.edges.iter().for_each(|edge| copies[edge.low as usize] += 1);
+        copies
+    }
+
     /// The sorted forest of all rows, given that of the distinct ones.
     pub(super) fn attach(
-        mut self,
-        mut forest: Vec<Edge>,
+        self,
+        mut forest: Vec<Reach>,
+        cores: &Cores,
         run: &Run,
-    ) -> Result<Vec<Edge>, Cancelled> {
+    ) -> Result<Vec<Reach>, Cancelled> {
         if self.edges.is_empty() {
             return Ok(forest);
         }
-        // Where unlike rows can be at distance 0, a copy hangs on the lowest of those.
-        let zeros = forest.iter().take_while(|edge| edge.weight == 0.0);
+        // Where unlike rows can be at distance 0, a copy hangs on the lowest that does as well.
         let mut lowest = foldhash::HashMap::default();
-        for edge in zeros {
-            lowest.entry(edge.high).or_insert(edge.low);
+        for Reach { edge, .. } in forest.iter().filter(|reach| reach.plain == 0.0) {
+            lowest.entry(edge.high).or_insert(*edge);
         }
-        for edge in &mut self.edges {
-            edge.low = *lowest.get(&edge.low).unwrap_or(&edge.low);
-        }
-        forest.append(&mut self.edges);
+        forest.extend(self.edges.into_iter().map(|copy| {
+            let weight = cores.raise(Edge::new(copy.low, copy.low, 0.0)).edge.weight;
+            let rival = lowest.get(&copy.low).filter(|edge| edge.weight == weight);
+            Reach { edge: Edge::new(rival.unwrap_or(&copy).low, copy.high, weight), plain: 0.0 }
+        }));
         sort_edges(forest, run)
     }
 }

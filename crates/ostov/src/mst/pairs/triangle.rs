@@ -3,16 +3,19 @@
 //! Rows are taken in ever larger batches from all over the table. The forest of the batches so far
 //! rules out nearly all of the next, by the cycle rule.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::{Pairs, unfiltered};
+use super::{Pairs, Repeats, unfiltered};
+use crate::edge::Ranked;
 use crate::kernel::lanes::{LANES, set_bits};
 use crate::mst::lineup::Lineup;
 use crate::mst::merge::Pool;
-use crate::mst::{Algorithm, Plan};
+use crate::mst::{Algorithm, Plan, kruskal};
+use crate::reach::{self, Cores, Reach};
 use crate::run::{Cancelled, Run, ranges};
 use crate::{Edge, Error, Weighting};
 
@@ -32,7 +35,7 @@ pub(crate) trait Triangle: Sync {
     fn weights<'a>(
         &'a self,
         row: usize,
-        columns: std::ops::Range<usize>,
+        columns: Range<usize>,
         scratch: &'a mut Vec<f64>,
     ) -> &'a [f64];
 }
@@ -42,12 +45,13 @@ impl dyn Triangle + '_ {
     pub fn solve(&self, plan: &Plan, run: &Run) -> Result<Vec<Edge>, Error> {
         let reader =
             Reader { triangle: self, weighting: plan.weighting, fault: OnceLock::new(), run };
-        let rows: Vec<_> = (0..self.len() as u32).collect();
-        let forest = match plan.algorithm {
-            Algorithm::Auto | Algorithm::Kruskal => reader.forest(&rows),
-            algorithm => unfiltered(&reader, &rows, algorithm, run),
-        };
-        reader.fault.into_inner().map_or(forest.map_err(Error::from), Err)
+        let repeats = Repeats::none(self.len());
+        let cores = kruskal::cores(&reader, &repeats, plan.weighting.min_samples, run);
+        let forest = cores.and_then(|cores| match plan.algorithm {
+            Algorithm::Auto | Algorithm::Kruskal => reader.forest(&cores, &repeats.distinct),
+            algorithm => unfiltered(&reader, &cores, &repeats.distinct, algorithm, run),
+        });
+        reader.fault.into_inner().map_or(forest.map(reach::edges).map_err(Error::from), Err)
     }
 }
 
@@ -59,7 +63,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn forest(&self, rows: &[u32]) -> Result<Vec<Edge>, Cancelled> {
+    fn forest(&self, cores: &Cores, rows: &[u32]) -> Result<Vec<Reach>, Cancelled> {
         let (len, run) = (rows.len(), self.run);
         // In order of their reversed bits, the first few rows are always evenly spread.
         let mut waiting = rows.to_vec();
@@ -77,12 +81,28 @@ impl Reader<'_> {
             let group = (batch.len() / (4 * run.threads())).clamp(1, GROUP);
             let results = run.map(
                 batch.chunks(group),
-                |rows| dispatch!(run.level, simd => sift(simd, self, lineup, &places, rows, &pool)),
+                |rows| dispatch!(run.level, simd => sift(simd, self, cores, lineup, &places, rows, &pool)),
             )?;
             results.into_iter().collect::<Result<(), _>>()?;
             forest = pool.merge_with(&forest, run)?;
         }
         Ok(forest)
+    }
+
+    /// Some distances from a row. There are none once the run has stopped.
+    fn distances<'a>(
+        &'a self,
+        row: usize,
+        columns: Range<usize>,
+        scratch: &'a mut Vec<f64>,
+    ) -> impl Iterator<Item = f64> {
+        let is_wanted = !columns.is_empty() && self.run.check().is_ok();
+        let weights =
+            if is_wanted { self.triangle.weights(row, columns.clone(), scratch) } else { &[] };
+        if let Some(place) = weights.iter().position(|weight| !weight.is_finite()) {
+            self.refuse((row, columns.start + place), weights[place]);
+        }
+        weights.iter().map(|&weight| self.weighting.distance(weight))
     }
 
     #[cold]
@@ -97,6 +117,7 @@ impl Reader<'_> {
 fn sift<S: Simd>(
     simd: S,
     reader: &Reader,
+    cores: &Cores,
     lineup: &Lineup,
     places: &[u32],
     rows: &[u32],
@@ -106,14 +127,18 @@ fn sift<S: Simd>(
     let place = |row: usize| places[row] as usize;
     let pivot = place(rows[rows.len() / 2] as usize);
     let gaps = lineup.gaps_from(pivot, 0..len);
-    let limits: Vec<_> = (0..len).map(|row| lineup.limit(gaps[place(row)]).weight).collect();
+    let limits: Vec<_> = (0..len).map(|row| lineup.limit(gaps[place(row)]).edge.weight).collect();
     let (mut light, scratch) = (Vec::new(), &mut Vec::new());
     for row in rows.iter().map(|&row| row as usize) {
         let mut consider = |column: usize, weight: f64| {
             if !weight.is_finite() {
                 return Err(reader.refuse((row, column), weight));
             }
-            let edge = Edge::new(row as u32, column as u32, reader.weighting.distance(weight));
+            let edge = cores.raise(Edge::new(
+                row as u32,
+                column as u32,
+                reader.weighting.distance(weight),
+            ));
             let (a, b) = (place(row), place(column));
             let beats = |gap: u32| edge.rank() < lineup.limit(gap).rank();
             // If one of them has the heavier gap to the pivot, that is the gap between them too.
@@ -159,15 +184,31 @@ impl Pairs for Reader<'_> {
         self.weighting.reach()
     }
 
+    fn weigh_all(&self, rows: &[u32], columns: &[u32]) -> Vec<f64> {
+        let (mut weights, scratch) = (vec![0.0; rows.len() * columns.len()], &mut Vec::new());
+        // The triangle is read along its rows, so a pair is found from its lower item.
+        let sides = [(rows, columns, [columns.len(), 1]), (columns, rows, [1, columns.len()])];
+        for (lows, highs, [low_step, high_step]) in sides {
+            let mut place = 0;
+            for run in highs.chunk_by(|a, b| a + 1 == *b) {
+                let (first, end) = (run[0] as usize, run[0] as usize + run.len());
+                for (index, low) in lows.iter().map(|&low| low as usize).enumerate() {
+                    let highs = first.max(low + 1)..end;
+                    for (weight, high) in self.distances(low, highs.clone(), scratch).zip(highs) {
+                        weights[index * low_step + (place + high - first) * high_step] = weight;
+                    }
+                }
+                place += run.len();
+            }
+        }
+        weights
+    }
+
     fn weigh(&self, edges: &mut [Edge]) {
         let scratch = &mut Vec::new();
-        for edge in edges.iter_mut().take_while(|_| self.run.check().is_ok()) {
+        for edge in edges {
             let (row, column) = edge.rows();
-            let weight = self.triangle.weights(row, column..column + 1, scratch)[0];
-            if !weight.is_finite() {
-                self.refuse((row, column), weight);
-            }
-            edge.weight = self.weighting.distance(weight);
+            edge.weight = self.distances(row, column..column + 1, scratch).next().unwrap_or(0.0);
         }
     }
 }

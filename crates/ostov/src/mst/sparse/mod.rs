@@ -2,9 +2,11 @@
 
 mod boruvka;
 mod kruskal;
+mod neighbourhoods;
 mod prim;
 mod source;
 
+pub(crate) use self::neighbourhoods::Neighbourhoods;
 use self::source::{Checked, Source};
 use super::{Algorithm, Job};
 use crate::run::{Cancelled, Run};
@@ -20,7 +22,15 @@ pub(crate) fn build(graph: Graph, job: Job) -> Result<Tree, Error> {
     let plan = job.plan;
     job.run(is_brief(graph.edges), |run| {
         let checked = Checked::new(graph, plan.weighting, run)?;
-        let edges = forest(&checked, checked.items, plan.algorithm, run)?;
+        plan.weighting.check_items(checked.items)?;
+        let edges = match Neighbourhoods::new(plan.weighting.min_samples) {
+            None => forest(&checked, checked.items, plan.algorithm, run)?,
+            Some(mut near) => {
+                let mut settled = Vec::new();
+                <dyn Source>::for_each(&checked, |edge| near.push(*edge, &mut settled), run)?;
+                near.finish(forest(&settled, checked.items, plan.algorithm, run)?, run)?
+            }
+        };
         checked.finish()?;
         Ok(plan.tree(checked.items, edges))
     })

@@ -43,26 +43,21 @@ fn adjacency(
     items: usize,
     run: &Run,
 ) -> Result<(Vec<usize>, Vec<Edge>), Cancelled> {
-    let each_end = |visit: &mut dyn FnMut(usize, &Edge)| {
-        source.tasks().try_for_each(|range| {
-            source.scan(range, &mut |edges| {
-                for edge in edges.iter().filter(|edge| edge.low != edge.high) {
-                    visit(edge.low as usize, edge);
-                    visit(edge.high as usize, edge);
-                }
-            });
-            run.check()
-        })
-    };
     let mut starts = vec![0; items + 1];
-    each_end(&mut |item, _| starts[item] += 1)?;
+    source.for_each(
+        |edge| [edge.low, edge.high].into_iter().for_each(|end| starts[end as usize] += 1),
+        run,
+    )?;
     for item in 0..items {
         starts[item + 1] += starts[item];
     }
     let mut links = run.buffer(starts[items], |_| Edge::default());
-    each_end(&mut |item, edge| {
-        starts[item] -= 1;
-        links[starts[item]] = *edge;
-    })?;
+    let place = |edge: &Edge| {
+        for end in [edge.low, edge.high] {
+            starts[end as usize] -= 1;
+            links[starts[end as usize]] = *edge;
+        }
+    };
+    source.for_each(place, run)?;
     Ok((starts, links))
 }

@@ -26,13 +26,27 @@ impl dyn Source + '_ {
         ranges(self.len(), TASK_EDGES)
     }
 
-    /// The edges that pass `test`, in order.
+    /// Shows `visit` each edge in turn.
+    pub(super) fn for_each(
+        &self,
+        mut visit: impl FnMut(&Edge),
+        run: &Run,
+    ) -> Result<(), Cancelled> {
+        self.tasks().try_for_each(|range| {
+            self.scan(range, &mut |edges| {
+                edges.iter().filter(|edge| edge.low != edge.high).for_each(&mut visit)
+            });
+            run.check()
+        })
+    }
+
+    /// The edges that pass `test`, in parts.
     pub(super) fn filter(
         &self,
         test: impl Fn(&Edge) -> bool + Sync,
         run: &Run,
-    ) -> Result<Vec<Edge>, Cancelled> {
-        let parts = run.map(self.tasks(), |range| {
+    ) -> Result<Vec<Vec<Edge>>, Cancelled> {
+        run.map(self.tasks(), |range| {
             let (mut kept, mut passed) = (Vec::new(), [Edge::default(); BATCH_EDGES]);
             self.scan(range, &mut |edges| {
                 let mut count = 0;
@@ -43,8 +57,7 @@ impl dyn Source + '_ {
                 kept.extend(&passed[..count]);
             });
             kept
-        })?;
-        run.concat(parts)
+        })
     }
 }
 

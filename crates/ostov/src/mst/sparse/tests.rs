@@ -28,14 +28,17 @@ fn check(seed: u64, items: u32, edges: usize, span: u32) {
         let triples = || sources.iter().zip(&targets).zip(&weights).map(|((&a, &b), &w)| (a, b, w));
         let (items, similarity) = (items as usize + 2, rng.random());
         let sign = if similarity { -1.0 } else { 1.0 };
-        let mut expected =
-            naive::of_edges(items, triples().map(|(a, b, w)| Edge::new(a, b, sign * w)).collect());
+        let signed = triples().map(|(a, b, w)| Edge::new(a, b, sign * w)).collect();
+        let min_samples = *[1, 1, 2, 3].choose(rng).unwrap();
+        let mut expected = naive::of_reaches(items, signed, min_samples);
         expected.iter_mut().for_each(|edge| edge.weight *= sign);
 
         let graph = Graph::new(&sources, &targets, &weights).unwrap().items(items).unwrap();
-        let whole = |builder: Builder| builder.similarity(similarity).spanning_forest(graph);
+        let whole = |builder: Builder| {
+            builder.similarity(similarity).min_samples(min_samples).spanning_forest(graph)
+        };
         let streamed = |builder: Builder| {
-            let mut stream = builder.similarity(similarity).stream()?;
+            let mut stream = builder.similarity(similarity).min_samples(min_samples).stream()?;
             triples().try_for_each(|(a, b, w)| stream.push(a, b, w))?;
             stream.finish(items)
         };
