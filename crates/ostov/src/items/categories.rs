@@ -4,9 +4,10 @@ use foldhash::HashMap;
 
 use crate::{Error, Points};
 
-/// What allele callers write for a locus that they could not call.
-const NOT_CALLED: [&str; 13] = [
+/// What allele callers write for a locus that they could not call, and data frames for a gap.
+const NOT_CALLED: [&str; 15] = [
     "", "0", "-", "LNF", "PLNF", "PLOT3", "PLOT5", "LOTSC", "NIPH", "NIPHEM", "PAMA", "ALM", "ASM",
+    "NA", "NaN",
 ];
 /// Whole numbers below this stand for themselves, which spares most alleles a lookup.
 const PLAIN: u32 = 1 << 30;
@@ -47,6 +48,17 @@ impl Categories {
         Self { are_alleles: true, ..Self::new(loci) }
     }
 
+    /// The allele that a cell calls, without its marks, or `None` if the call is missing.
+    pub fn allele(cell: &str) -> Option<&str> {
+        let cell = cell.trim_ascii();
+        let name = cell.strip_prefix("INF-").unwrap_or(cell);
+        let name = name.strip_prefix('*').unwrap_or(name);
+        // A data frame with gaps writes whole numbers as floats.
+        let name = name.strip_suffix(".0").unwrap_or(name);
+        let is_missing = NOT_CALLED.iter().any(|code| code.eq_ignore_ascii_case(name));
+        (!is_missing).then_some(name)
+    }
+
     /// Adds an item.
     pub fn push_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         let (start, mut cells) = (self.codes.len(), cells.into_iter());
@@ -81,13 +93,9 @@ fn category(cell: &str, codebook: &mut HashMap<Box<str>, u32>) -> u32 {
 }
 
 fn allele(cell: &str, codebook: &mut HashMap<Box<str>, u32>) -> u32 {
-    let cell = cell.trim_ascii();
-    let name = cell.strip_prefix("INF-").unwrap_or(cell);
-    let name = name.strip_prefix('*').unwrap_or(name);
-    // A data frame with gaps writes whole numbers as floats.
-    match name.strip_suffix(".0").unwrap_or(name).parse() {
-        Ok(number) if number < PLAIN => number,
-        _ if NOT_CALLED.iter().any(|code| code.eq_ignore_ascii_case(name)) => 0,
-        _ => PLAIN + category(name, codebook),
-    }
+    let plain = |text: &str| text.parse().ok().filter(|&number| number < PLAIN);
+    plain(cell).unwrap_or_else(|| match Categories::allele(cell) {
+        Some(name) => plain(name).unwrap_or_else(|| PLAIN + category(name, codebook)),
+        None => 0,
+    })
 }

@@ -15,7 +15,8 @@ const ID_WORDS: [&str; 13] = [
     "identifier",
     "unnamed: 0",
 ];
-const NOT_LOCI: [&str; 5] = ["st", "cgst", "cgmlst", "clonal_complex", "cc"];
+const NOT_LOCI: [&str; 10] =
+    ["st", "cgst", "cgmlst", "clonal_complex", "cc", "file", "isolate", "strain", "genome", "year"];
 const LATITUDES: [&str; 5] = ["latitude", "lat", "dec", "declination", "dej2000"];
 const LONGITUDES: [&str; 7] = ["longitude", "lon", "lng", "long", "ra", "ascension", "raj2000"];
 
@@ -24,9 +25,12 @@ pub fn is_id(name: &str) -> bool {
     is_one_of(name, &ID_WORDS) || words(name).any(|word| is_one_of(word, &["id", "ids"]))
 }
 
-/// Whether a column of an allele table can be a locus, and not a summary such as `ST`.
+/// Whether a column of an allele table can be a locus, and not the sample or a summary such as
+/// `ST` or EnteroBase's `HC5`.
 pub fn is_locus(name: &str) -> bool {
-    !is_one_of(name.trim_start_matches('#'), &NOT_LOCI)
+    let level = name.strip_prefix("HC").and_then(|rest| rest.split(' ').next());
+    let is_level = level.is_some_and(|level| level.parse::<u16>().is_ok());
+    !is_level && !is_one_of(name.trim_start_matches('#'), &NOT_LOCI)
 }
 
 /// The columns of latitude and longitude, or of declination and right ascension, if just one is
