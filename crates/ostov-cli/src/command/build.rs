@@ -2,63 +2,96 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use ostov::{Builder, Cut, Error, Tree};
+use anyhow::{Context, Result, anyhow, bail};
+use ostov::{Cut, Error, Metric, Points, RowFault, Strings, Tree, ValueFault};
 
-use crate::dataset::{Dataset, Ids, Origin};
-use crate::settings::{Settings, as_flag};
+use crate::console::excerpt;
+use crate::dataset::{Dataset, Ids, Items, Roster, standardize};
+use crate::settings::{Settings, as_flag, name_flag};
 
 /// Builds as much of the tree as `cuts` need: all of it if there are none.
 /// The coordinates are freed here, before labels take their memory.
 pub fn tree(settings: &Settings, dataset: Dataset, cuts: &[Cut]) -> Result<(Tree, Option<Ids>)> {
-    let tree = span(settings, &dataset, cuts).with_context(|| settings.input.to_string())?;
-    Ok((tree, dataset.ids))
+    let Dataset { items, roster } = dataset;
+    let tree = span(settings, items, cuts).map_err(|error| match error.downcast_ref::<Error>() {
+        Some(cause) if error.chain().len() == 1 => locate(cause.clone(), &roster),
+        _ => error,
+    });
+    Ok((tree.with_context(|| settings.input.to_string())?, roster.ids))
 }
 
-fn span(settings: &Settings, dataset: &Dataset, cuts: &[Cut]) -> Result<Tree> {
-    let locate = |error| locate(error, &dataset.origin);
-    let points = dataset.values.points(dataset.columns).map_err(locate)?;
-    for &cut in cuts {
-        cut.check(points.rows()).with_context(|| as_flag(cut))?;
+fn span(settings: &Settings, items: Items, cuts: &[Cut]) -> Result<Tree> {
+    match (items, settings.request.points_flag) {
+        (Items::Forest(forest), _) => Ok(forest),
+        (Items::Numbers { mut values, columns, metric }, _) => {
+            if settings.request.is_open() {
+                values.points(columns)?.refuse_distance_matrix()?;
+            }
+            if settings.standardize {
+                let mut scaled = values.widen()?;
+                standardize(&mut scaled, columns);
+                values = Box::new(scaled);
+            }
+            let points = in_box(values.points(columns)?, &settings.sides)?;
+            measure(settings, points.into(), metric, cuts)
+        }
+        (_, Some(flag)) => bail!("{flag} applies only to columns of numbers"),
+        (Items::Categories { table, metric }, None) => {
+            measure(settings, table.points()?.into(), metric, cuts)
+        }
+        (Items::Strings { texts, metric }, None) => {
+            let texts: Vec<_> = texts.iter().collect();
+            measure(settings, Strings::new(&texts)?.into(), metric, cuts)
+        }
     }
-    if !settings.points_confirmed {
-        points.refuse_distance_matrix().map_err(locate)?;
-        ensure!(
-            !dataset.resembles_edges,
-            "the first two columns seem to name pairs of items, so this could be a list of edges, \
-             which ostov cannot read yet; if its rows are points, add --kind points"
-        );
+}
+
+fn in_box<'a>(points: Points<'a>, sides: &'a [f64]) -> Result<Points<'a>, Error> {
+    if sides.is_empty() { Ok(points) } else { points.in_box(sides) }
+}
+
+fn measure(settings: &Settings, items: ostov::Items, metric: Metric, cuts: &[Cut]) -> Result<Tree> {
+    for &cut in cuts {
+        cut.check(items.count()).with_context(|| as_flag(cut))?;
     }
     let mut show_progress = settings.console.progress("Building the tree");
-    let mut builder = Builder::new()
-        .algorithm(settings.algorithm)
-        .threads(settings.threads)
-        .progress(|fraction| {
-            show_progress(fraction);
-            ControlFlow::Continue(())
-        });
-    if let Some(limit) = longest_edge_needed(cuts) {
-        builder = builder.max_distance(limit);
-    }
-    builder.spanning_tree(points, settings.metric).map_err(locate)
+    let builder = settings.builder().progress(|fraction| {
+        show_progress(fraction);
+        ControlFlow::Continue(())
+    });
+    Ok(builder.spanning_tree(items, metric)?)
 }
 
-/// The greatest threshold, when every cut is one.
-fn longest_edge_needed(cuts: &[Cut]) -> Option<f64> {
-    let limit = |cut: &Cut| match *cut {
-        Cut::Threshold(threshold) => threshold.max(0.0),
-        _ => f64::INFINITY,
+fn locate(error: Error, Roster { origin, ids, .. }: &Roster) -> anyhow::Error {
+    let item = |row: usize| match ids {
+        Some(ids) => format!("{} ({})", origin.row(row), excerpt(ids.get(row))),
+        None => origin.row(row).to_string(),
     };
-    cuts.iter().map(limit).reduce(f64::max).filter(|limit| limit.is_finite())
-}
-
-fn locate(error: Error, origin: &Origin) -> anyhow::Error {
     match error {
         Error::BadValue { row, column, value, fault } => {
-            anyhow!("{}, {}: {value:?} {fault}", origin.row(row), origin.column(column))
+            let advice = match fault {
+                ValueFault::NotFinite => "; correct it, or add --skip-invalid",
+                ValueFault::NotLatitude => "; --columns names the latitude, then the longitude",
+                _ => "",
+            };
+            anyhow!("{}, {}: {value:?} {fault}{advice}", origin.row(row), origin.column(column))
+        }
+        Error::BadRow { row, fault: RowFault::FewCalls { called, sites } } => anyhow!(
+            "{} has calls at only {called} of {sites} sites, so it could join unrelated items; \
+             remove it, or lower --min-called",
+            item(row)
+        ),
+        Error::BadRow { row, fault: fault @ RowFault::Length { .. } } => {
+            anyhow!("{} {fault}; align them, or use --metric levenshtein", item(row))
         }
         Error::BadRow { row, fault } => {
-            anyhow!("{} {fault}; remove it or choose another --metric", origin.row(row))
+            anyhow!("{} {fault}; remove it or choose another --metric", item(row))
+        }
+        Error::BadColumn { column, fault } => {
+            anyhow!("{} {fault}; leave it out of --columns", origin.column(column))
+        }
+        Error::BadDistance { rows, value } => {
+            anyhow!("{} and {} are {value} apart; rescale the values", item(rows.0), item(rows.1))
         }
         Error::OutOfRange { rows, column } => anyhow!(
             "{} and {}, {}: their distance vanishes or overflows in float64; rescale the values",
@@ -68,8 +101,12 @@ fn locate(error: Error, origin: &Origin) -> anyhow::Error {
         ),
         Error::DistanceMatrix => anyhow!(
             "the table is square and symmetric with a zero diagonal, so it could be a distance \
-             matrix, which ostov cannot read yet; if its rows are points, add --kind points"
+             matrix; say which with --kind matrix or --kind points"
         ),
+        Error::BoxSides { .. } => anyhow!("--{error}"),
+        Error::UnusedOption { .. } | Error::BadParameter { .. } | Error::WrongItems { .. } => {
+            name_flag(error)
+        }
         other => other.into(),
     }
 }

@@ -9,7 +9,14 @@ use crate::dataset::Dataset;
 use crate::settings::{Settings, as_flag};
 use crate::write::{Outputs, Summary};
 
-pub fn run(settings: &Settings, cuts: &[Cut], dataset: Dataset, outputs: &Outputs) -> Result<()> {
+pub fn run(
+    settings: &Settings,
+    cuts: &[Cut],
+    mut dataset: Dataset,
+    outputs: &Outputs,
+) -> Result<()> {
+    let listing = dataset.roster.listing.take();
+    outputs.check_listing(listing.as_ref())?;
     let (tree, ids) = build::tree(settings, dataset, cuts)?;
     let ids = ids.as_ref();
     let clusterings = cuts
@@ -19,7 +26,7 @@ pub fn run(settings: &Settings, cuts: &[Cut], dataset: Dataset, outputs: &Output
 
     let summary = Summary { tree: &tree, clusterings: &clusterings, ids };
     let names: Vec<_> = cuts.iter().map(|&cut| label_column(cut, cuts.len())).collect();
-    outputs.write_labels(&summary, &names)?;
+    outputs.write_labels(&summary, listing.as_ref(), &names)?;
 
     for (&cut, clustering) in cuts.iter().zip(&clusterings) {
         settings.console.note(format_args!("{}: {}", as_flag(cut), describe(clustering, &summary)));

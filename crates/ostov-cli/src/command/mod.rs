@@ -22,9 +22,9 @@ pub fn run(settings: &Settings) -> Result<()> {
 }
 
 fn load(settings: &Settings) -> Result<Dataset> {
-    let dataset = read::dataset(&settings.input, &settings.selection)
+    let dataset = read::dataset(&settings.input, &settings.request, settings.builder().stream()?)
         .with_context(|| settings.input.to_string())?;
-    for note in &dataset.notes {
+    for note in &dataset.roster.notes {
         settings.console.note(note);
     }
     Ok(dataset)

@@ -1,14 +1,17 @@
-//! The bytes of a file or of standard input, unzipped.
+//! The bytes of a file or of standard input, decompressed.
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
 use same_file::Handle;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+/// `pzstd` starts its files with a frame to be skipped.
+const PZSTD_MAGIC: &[u8] = b"\x50\x2a\x4d\x18";
 
 pub type Bytes = BufReader<Box<dyn Read>>;
 
@@ -32,16 +35,42 @@ impl Input {
         handle.is_ok_and(|handle| handle == *file)
     }
 
-    /// The first few bytes, which tell the format, and the whole content.
-    pub fn open(&self) -> io::Result<(Vec<u8>, Bytes)> {
-        let (start, bytes) = match self {
+    pub fn open(&self) -> io::Result<Content> {
+        let content = match self {
             Self::Stdin => peek(io::stdin())?,
-            Self::File(path) => peek(File::open(path)?)?,
+            Self::File(path) => {
+                let file = File::open(path)?;
+                let seekable = path.is_file().then(|| file.try_clone()).transpose()?;
+                Content { seekable, ..peek(file)? }
+            }
         };
-        if start.starts_with(GZIP_MAGIC) {
-            return peek(Gzip(MultiGzDecoder::new(bytes)));
+        if content.start.starts_with(GZIP_MAGIC) {
+            peek(Archive("gzip", MultiGzDecoder::new(content.bytes)))
+        } else if [ZSTD_MAGIC, PZSTD_MAGIC].iter().any(|magic| content.start.starts_with(magic)) {
+            peek(Archive("zstd", zstd::Decoder::with_buffer(content.bytes)?))
+        } else {
+            Ok(content)
         }
-        Ok((start, bytes))
+    }
+}
+
+pub struct Content {
+    /// The first few bytes, which tell the format.
+    pub start: Vec<u8>,
+    /// All of them.
+    pub bytes: Bytes,
+    seekable: Option<File>,
+}
+
+impl Content {
+    /// For a format that is read from its end. What cannot seek is copied to an unnamed file.
+    pub fn into_file(mut self) -> io::Result<File> {
+        if let Some(file) = self.seekable {
+            return Ok(file);
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut self.bytes, &mut copy)?;
+        Ok(copy)
     }
 }
 
@@ -54,22 +83,23 @@ impl fmt::Display for Input {
     }
 }
 
-fn peek(source: impl Read + 'static) -> io::Result<(Vec<u8>, Bytes)> {
+fn peek(source: impl Read + 'static) -> io::Result<Content> {
     // A chain never goes back to a reader that has ended, so one Ctrl-D is enough at a terminal.
     let mut source = source.chain(io::empty());
     let mut start = Vec::new();
     source.by_ref().take(8).read_to_end(&mut start)?;
     let whole = Cursor::new(start.clone()).chain(source);
-    Ok((start, BufReader::with_capacity(1 << 16, Box::new(whole))))
+    Ok(Content { start, bytes: BufReader::with_capacity(1 << 16, Box::new(whole)), seekable: None })
 }
 
 /// Says that an error is the archive's, which the decoder's own messages do not.
-struct Gzip<R>(MultiGzDecoder<R>);
+struct Archive<R>(&'static str, R);
 
-impl<R: BufRead> Read for Gzip<R> {
+impl<R: Read> Read for Archive<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| {
-            io::Error::other(format!("the gzip data is truncated or damaged ({error})"))
+        let Self(format, decoder) = self;
+        decoder.read(buffer).map_err(|error| {
+            io::Error::other(format!("the {format} data is truncated or damaged ({error})"))
         })
     }
 }
@@ -89,7 +119,7 @@ mod tests {
 
     #[test]
     fn the_first_end_of_input_is_final() {
-        let (_, bytes) = peek(Terminal([&b"1\n"[..], b"", b"2\n"].into_iter())).unwrap();
+        let bytes = peek(Terminal([&b"1\n"[..], b"", b"2\n"].into_iter())).unwrap().bytes;
         assert_eq!(io::read_to_string(bytes).unwrap(), "1\n");
     }
 }

@@ -1,47 +1,94 @@
 //! Input: a file per format. A file's content decides its format, whatever its name.
+//!
+//! `input` gives bytes, which `text` and `parquet` turn into the rows of a `table`. From those,
+//! `items` reads what a metric will measure, and `pairs` streams distances that are already made.
 
 mod input;
+mod items;
+mod limits;
 mod npy;
+mod pairs;
+mod parquet;
+mod request;
+mod table;
 mod text;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
+use ostov::EdgeStream;
 
 use crate::dataset::Dataset;
+use crate::flags::Kind;
 pub use input::Input;
-
-/// What the user said about a table's layout.
-#[derive(Default, PartialEq)]
-pub struct Selection {
-    pub id: Option<String>,
-    pub columns: Vec<String>,
-    pub header: Option<bool>,
-}
+use items::{fasta, fps, strings};
+use pairs::{dimacs, edges, grid, market};
+pub use request::Request;
+pub use table::cell::plain_number;
+use table::{Role, Sheet, Table};
+use text::Text;
+pub use text::delimiter;
 
 /// How formats that are not read begin, so that each is refused by name.
 const UNSUPPORTED: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip archive (.zip, .xlsx, .npz)"),
     (b"\xd0\xcf\x11\xe0", "an .xls workbook"),
-    (b"PAR1\x15", "Parquet"),
-    (b"\x28\xb5\x2f\xfd", "zstd compression"),
     (b"\xfd7zXZ", "xz compression"),
     (b"BZh91AY", "bzip2 compression"),
-    (b"%%Matrix", "Matrix Market"),
-    (b"\xff\xfe", "UTF-16 text"),
-    (b"\xfe\xff", "UTF-16 text"),
+    (b"\x89HDF", "HDF5"),
+    (b"ARROW1\0", "Arrow's Feather format"),
 ];
 
-pub fn dataset(input: &Input, selection: &Selection) -> Result<Dataset> {
-    let (start, bytes) = input.open()?;
+/// Reads `input`. If it holds edges or a matrix, they go through `stream`.
+pub fn dataset(input: &Input, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+    let content = input.open()?;
+    let start = &content.start;
     if let Some((_, format)) = UNSUPPORTED.iter().find(|(magic, _)| start.starts_with(magic)) {
-        bail!("ostov cannot read {format}; save the data as CSV in UTF-8, or as NPY");
+        bail!("ostov cannot read {format}; save the data as CSV, Parquet or NPY");
     }
     if start.starts_with(npy::MAGIC) {
-        ensure!(
-            *selection == Selection::default(),
-            "an NPY array is read whole and has no named columns; \
-             leave out --id, --columns, --header and --no-header"
-        );
-        return npy::read(bytes);
+        npy::read(content.bytes, request, stream)
+    } else if start.starts_with(parquet::MAGIC) {
+        let file = parquet::Parquet::open(content.into_file()?)?;
+        read_sheet(Sheet::parquet(file)?, request, stream)
+    } else {
+        read_text(Text::open(content.bytes, &request.layout)?, request, stream)
     }
-    text::read(bytes, selection)
+}
+
+fn read_text(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+    let lines = text.first_lines()?;
+    let is_table = request.layout.delimiter.is_some();
+    if market::begins(&lines) {
+        market::read(text, request, stream)
+    } else if dimacs::begins(&lines) && !is_table {
+        dimacs::read(text, request, stream)
+    } else if fasta::begins(&lines) && !is_table {
+        fasta::read(text, request)
+    } else if fps::begins(&lines) && !is_table {
+        fps::read(text, request)
+    } else if strings::are_wanted(request) || strings::are_implied(&lines, request) {
+        strings::read_text(text, request)
+    } else {
+        read_sheet(Sheet::detect(text, &request.layout)?, request, stream)
+    }
+}
+
+fn read_sheet(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+    if strings::are_wanted(request) {
+        return strings::read_column(sheet, request);
+    }
+    let role = items::role(request.metric.unwrap_or_default());
+    sheet.drop_title(role);
+    let kind = match request.kind {
+        Some(kind) => kind,
+        None if request.metric.is_some() => Kind::Points,
+        None if grid::is_plain(&sheet, request) => Kind::Matrix,
+        None if edges::is_plain(&sheet, request) => Kind::Edges,
+        None if request.similarity => Kind::Matrix,
+        None => Kind::Points,
+    };
+    match kind {
+        Kind::Matrix => grid::read(sheet, request, stream),
+        Kind::Edges => edges::read(Table::new(sheet, Role::Pairs, request)?, request, stream),
+        Kind::Points | Kind::Strings => items::read(Table::new(sheet, role, request)?, request),
+    }
 }

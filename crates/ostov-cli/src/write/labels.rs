@@ -1,22 +1,52 @@
 //! The labels of `ostov cluster`, in each format that holds them.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use super::format::TableFormat;
 use super::table::{Column, Table};
 use super::{Format, Outputs, Summary, npy};
+use crate::dataset::{Listed, Listing};
+use crate::read::plain_number;
 
 impl Outputs {
-    /// Writes a row for each item, and for each clustering a column with one of `names`.
-    pub fn write_labels(&self, summary: &Summary, names: &[String]) -> Result<()> {
+    pub fn check_listing(&self, listing: Option<&Listing>) -> Result<()> {
+        ensure!(
+            listing.is_none() || matches!(self.format, Format::Table(_)),
+            "-o: NPY holds only a label for every row, so it suits neither --append nor rows that \
+             --skip-invalid left out; use .csv, .tsv, .json or .parquet"
+        );
+        Ok(())
+    }
+
+    /// Writes a row for each item, or each row of `listing`, and for each clustering a column with
+    /// one of `names`.
+    pub fn write_labels(
+        &self,
+        summary: &Summary,
+        listing: Option<&Listing>,
+        names: &[String],
+    ) -> Result<()> {
         let Summary { tree, clusterings, ids } = *summary;
-        let rows = tree.items();
+        let rows = listing.map_or(tree.items(), |listing| listing.rows);
         match self.format {
             Format::Table(format) => {
                 let id = ids.and_then(|ids| ids.name.as_deref()).unwrap_or("id");
-                let mut columns = vec![Column::items(id, ids, |row| row)];
+                let listed = listing.map_or(&[][..], |listing| &listing.columns);
+                let mut columns: Vec<_> =
+                    listed.iter().map(|own| write_back(own, format)).collect();
+                if listing.is_none() {
+                    columns.push(Column::items(id, ids, |row| row));
+                }
                 for (name, clustering) in names.iter().zip(clusterings) {
-                    let labels = clustering.labels();
-                    columns.push(Column::integers(name, |row| Some(labels[row].into())));
+                    // The input may be the result of an earlier run.
+                    let name = match listed.iter().any(|own| own.name == *name) {
+                        true => &format!("{name}_{}", columns.len() + 1),
+                        false => name,
+                    };
+                    columns.push(Column::integers(name, move |row| {
+                        let item = listing.map_or(Some(row), |listing| listing.item(row))?;
+                        Some(clustering.labels()[item].into())
+                    }));
                 }
                 self.write_table(summary, &Table { rows, columns }, format)
             }
@@ -32,5 +62,24 @@ impl Outputs {
             }
             Format::Newick | Format::GraphMl => unreachable!("refused by Format::check"),
         }
+    }
+}
+
+/// A column of the input as it was written or, in a format with types, as numbers if that loses
+/// nothing.
+fn write_back(Listed { name, cells, is_numeric }: &Listed, format: TableFormat) -> Column<'_> {
+    let is_typed = *is_numeric && matches!(format, TableFormat::Json | TableFormat::Parquet);
+    let filled = || cells.iter().map(str::trim_ascii).filter(|cell| !cell.is_empty());
+    // Such as a postcode.
+    let is_padded = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    let integer = move |cell: &str| cell.parse().ok().filter(|_| !is_padded(cell));
+    let float =
+        move |cell| plain_number(cell).filter(|value| value.is_finite() && !is_padded(cell));
+    if is_typed && filled().all(|cell| integer(cell).is_some()) {
+        Column::integers(name, move |row| integer(cells.get(row).trim_ascii()))
+    } else if is_typed && filled().all(|cell| float(cell).is_some()) {
+        Column::floats(name, move |row| float(cells.get(row).trim_ascii()))
+    } else {
+        Column::text(name, |row| Some(cells.get(row)))
     }
 }

@@ -33,7 +33,7 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn check(settings: &Settings) -> Result<Self> {
-        settings.format.check(&settings.task, false)?;
+        settings.format.check(&settings.task, settings.request.similarity)?;
         let check = |path: &Path| Destination::check(path, &settings.input);
         let result = check(&settings.output)?;
         let summary = settings.summary.as_deref().map(check).transpose()?;

@@ -120,10 +120,10 @@ fn bad_values_are_placed_by_line_and_column() {
 
 #[test]
 fn what_could_be_distances_needs_a_kind_or_a_metric() {
-    for matrix in ["0,1,2\n1,0,3\n2,3,0\n", ",a,b\na,0,1\nb,1,0\n"] {
+    for matrix in ["0,1,2\n1,0,3\n2,3,0\n", ",0,1\n0,0,1\n1,1,0\n"] {
         tree(matrix, "").fails(1, "distance matrix").says("--kind points");
     }
-    tree("source,target,weight\n1,2,0.5\n2,3,4\n", "").fails(1, "list of edges");
+    tree("i,j,weight\n1,2,5\n2,3,4\n", "").fails(1, "list of edges");
     tree("a b 1\nb c 2\n", "").fails(1, "list of edges");
     for flags in ["--kind points", "--metric euclidean"] {
         tree("0,1\n1,0\n", flags).prints(&edges("0,1,1.4142135623730951"));

@@ -1,9 +1,16 @@
 //! Runs the real binary. One test program, because each takes time to link.
 
+mod append;
 mod cuts;
+mod damage;
+mod edges;
+mod items;
+mod matrices;
 mod npy;
 #[cfg(unix)]
 mod output;
+mod parquet;
 mod run;
+mod tables;
 mod text;
 mod usage;

@@ -5,7 +5,7 @@ use crate::run::{edges, gzip, tree};
 const POINTS: [u8; 6] = [0, 0, 3, 4, 3, 6];
 const EDGES: &str = "1,2,2.0 0,1,5.0";
 
-fn npy(element: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(element: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header =
         format!("{{'descr': '{element}', 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
     let length = (header.len() as u16).to_le_bytes();
@@ -69,4 +69,38 @@ fn bad_values_are_placed_by_row_and_column() {
     let integers = [0, (1_i64 << 53) + 1].map(i64::to_le_bytes).concat();
     tree(npy("<i8", "False", "(2,)", &integers), "")
         .fails(1, "row 1, column 0: 9007199254740992.0 is the nearest float64 to the integer");
+}
+
+#[test]
+fn matrices_and_edges_are_read() {
+    let expected = edges("0,1,1.0 0,2,2.0");
+    for (order, shape, data, kind) in [
+        ("False", "(3, 3)", &[0, 1, 2, 1, 0, 3, 2, 3, 0][..], "matrix"),
+        ("True", "(3, 3)", &[0, 1, 2, 1, 0, 3, 2, 3, 0], "matrix"),
+        ("False", "(3,)", &[1, 2, 3], "matrix"),
+        ("False", "(2, 3)", &[2, 0, 2, 0, 1, 1], "edges"),
+        ("True", "(2, 3)", &[2, 0, 0, 1, 2, 1], "edges"),
+    ] {
+        tree(npy("|u1", order, shape, data), &format!("--kind {kind}")).prints(&expected);
+    }
+    for (shape, message) in [
+        ("(2, 2)", "items 0 and 1 have 2.0 here but 1.0 at row 0"),
+        ("(4,)", "not a condensed matrix"),
+        ("(4, 1)", "square or condensed"),
+        ("(900000000, 900000000)", "truncated"),
+    ] {
+        tree(npy("|u1", "False", shape, &[0, 1, 2, 0]), "--kind matrix").fails(1, message);
+    }
+}
+
+#[test]
+fn frames_are_flattened() {
+    tree(npy("|u1", "False", "(2, 1, 3)", &POINTS), "--metric mismatches")
+        .prints(&edges("0,1,3.0"));
+}
+
+#[test]
+fn rows_with_nan_can_be_skipped() {
+    let floats = [0.0, f32::NAN, 2.0].map(f32::to_le_bytes).concat();
+    tree(npy("<f4", "False", "(3,)", &floats), "--skip-invalid").prints(&edges("0,2,2.0"));
 }

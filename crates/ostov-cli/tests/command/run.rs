@@ -87,6 +87,11 @@ pub fn edges(rows: &str) -> String {
     rows.fold("source,target,distance\n".into(), |table, row| table + &row)
 }
 
+/// The same, for similarities.
+pub fn scores(rows: &str) -> String {
+    edges(rows).replacen("distance", "similarity", 1)
+}
+
 pub fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(content.as_ref()).unwrap();

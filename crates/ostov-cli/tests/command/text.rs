@@ -8,6 +8,10 @@ const CLEAN: &str = "id,x,y\na,0,0\nb,3,4\nc,3,4.5\n";
 const NAMED: &str = "b,c,0.5 a,b,5.0";
 const NUMBERED: &str = "1,2,0.5 0,1,5.0";
 
+fn zstd(text: &str) -> Vec<u8> {
+    zstd::encode_all(text.as_bytes(), 1).unwrap()
+}
+
 #[test]
 fn dialects_give_the_same_tree() {
     for table in [
@@ -46,9 +50,14 @@ fn a_skipped_row_that_shifts_the_row_numbers_is_noted() {
 }
 
 #[test]
-fn standard_input_and_gzip_are_read() {
+fn standard_input_and_archives_are_read() {
     let (start, end) = CLEAN.split_at(15);
-    for content in [CLEAN.into(), gzip(CLEAN), [gzip(start), gzip(end)].concat()] {
+    for content in [
+        CLEAN.into(),
+        gzip(CLEAN),
+        [gzip(start), gzip(end)].concat(),
+        [zstd(start), zstd(end)].concat(),
+    ] {
         let folder = Folder::with(content);
         let input = File::open(folder.path("in.csv")).unwrap();
         Outcome::of(folder.command("tree -").stdin(input)).prints(&edges(NAMED));
@@ -56,10 +65,11 @@ fn standard_input_and_gzip_are_read() {
 }
 
 #[test]
-fn a_truncated_gzip_is_an_error() {
-    let whole = gzip(CLEAN);
-    for length in 2..whole.len() {
-        tree(&whole[..length], "").fails(1, "truncated");
+fn a_truncated_archive_is_an_error() {
+    for (whole, magic) in [(gzip(CLEAN), 2), (zstd(CLEAN), 4)] {
+        for length in magic..whole.len() {
+            tree(&whole[..length], "").fails(1, "truncated");
+        }
     }
 }
 
@@ -156,13 +166,11 @@ fn what_would_be_misread_is_refused() {
         ("x,y\n1,2\n###,3\n", "line 3, column x"),
         ("x,y\n1,2\n3\n", "line 3 has 1 cell but line 1 has 2"),
         ("x,y\n1,2\n3,4,5\n", "line 3 has 3 cells"),
-        ("x\n1,5\n2,5\n", "line 2 has 2 cells"),
-        ("x;y\n1;2,5\n3;4,5\n", "line 2, column y: \"2,5\" has a comma"),
+        ("x;y\n1;2,500\n3;4,500\n", "line 2, column y: \"2,500\" has a comma"),
         ("x,y\n1,$2\n3,$4\n", "\"$2\" is not a plain number"),
         ("x,y\n1,2 km\n3,4 km\n", "\"2 km\" is not a plain number"),
         ("x,y\n1,39.5N\n3,38.1N\n", "\"39.5N\" is not a plain number"),
-        ("Survey\nx,y\n1,2\n3,4\n", "title"),
-        ("2\na 1 2\nb 3 4\n", "line 2 has 3 cells but line 1 has 1"),
+        ("3\na 1 2\nb 3 4\n", "line 1 promises 3 rows but the file holds 2"),
         ("x,y\nm,m\n1,2\n3,4\n", "line 2, column x"),
         ("id,x\na,1\nb,2\nTotal,3\n", "line 4 looks like a row of totals"),
         ("id,x\na,1\n# b,2\nc,3\n", "line 3 could be a comment or a row"),
@@ -172,8 +180,7 @@ fn what_would_be_misread_is_refused() {
     ] {
         tree(table, "").fails(1, message);
     }
-    tree(b"id,x\nK\xf6ln,1\n", "").fails(1, "line 2 is not UTF-8");
-    tree(b"\xff\xfe1\0\n\0", "").fails(1, "UTF-16");
+    tree(b"id,x\nK\xf6ln,1\n", "").fails(1, "line 2 is not UTF-8").says("--encoding");
     tree(b"PK\x03\x04", "").fails(1, ".xlsx");
     tree("x\n0\n9007199254740994\n", "").prints(&edges("0,1,9007199254740994.0"));
 }
@@ -183,23 +190,4 @@ fn rows_far_down_are_held_to_the_layout() {
     let rows = |cell: &str| format!("1,{cell}\r\n").repeat(20_000);
     tree(format!("x,y\r\n{}1,oops\r\n", rows("2")), "").fails(1, "line 20002, column y");
     tree(format!("x,y\r\n{}1,2\r\n", rows("")), "").fails(1, "column y starts with text or blanks");
-}
-
-#[test]
-fn damaged_tables_never_crash() {
-    let mut state = 1_usize;
-    let mut below = |limit: usize| {
-        state = (state * 75 + 74) % 65_537;
-        state % limit
-    };
-    let marks = ["\"", ",", "\n", "\r", "#", "# ", " ", "\t", ";", "é", "\u{feff}", "-", "0", "\0"];
-    for _ in 0..300 {
-        let mut pieces: Vec<_> = CLEAN.split_inclusive(|_| true).take(1 + below(40)).collect();
-        for _ in 0..=below(6) {
-            let place = below(pieces.len());
-            pieces[place] = marks[below(marks.len())];
-        }
-        let outcome = tree(pieces.concat(), "");
-        assert!(matches!(outcome.status, Some(0 | 1)), "{:?}: {outcome:?}", pieces.concat());
-    }
 }

@@ -24,7 +24,15 @@ fn bad_usage_exits_with_2() {
         ("-k 2 --p 3", "--p does not apply to --metric euclidean"),
         ("-k 2 --metric minkowski --p -1", "--p must be"),
         ("-k 2 --algorithm fast", "boruvka"),
-        ("-k 2 --kind matrix", "points"),
+        ("-k 2 --kind graph", "edges"),
+        ("-k 2 --kind matrix --metric cosine", "leave out --metric"),
+        ("-k 2 --similarity --metric cosine", "--similarity applies to edges and matrices"),
+        ("-k 2 --min-called 0.1", "--min-called does not apply"),
+        ("-k 2 --metric snps --min-called 2", "--min-called must be"),
+        ("-t 2 --metric hamming", "mismatches"),
+        ("-k 2 --metric haversine --standardize", "--standardize does not apply"),
+        ("-k 2 --encoding klingon", "windows-1252"),
+        ("-k 2 --skip-lines 0", "from 1"),
         ("-k 2 -o labels.xlsx", "use .csv or .tsv"),
     ] {
         cluster(POINTS, flags).fails(2, message);

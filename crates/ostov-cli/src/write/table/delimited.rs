@@ -57,5 +57,5 @@ fn is_formula(text: &str) -> bool {
     let text = text.trim_ascii_start();
     text.len() > 1
         && text.starts_with(['=', '+', '-', '@'])
-        && !text.parse().is_ok_and(f64::is_finite)
+        && !text.replacen(',', ".", 1).parse().is_ok_and(f64::is_finite)
 }

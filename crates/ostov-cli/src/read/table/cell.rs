@@ -1,8 +1,14 @@
 //! What a single cell holds.
 
+use super::notation::{Notation, comma_parts};
 use crate::console::excerpt;
 
-const MISSING: [&str; 10] = ["", "NA", "N/A", "#N/A", "<NA>", "null", "none", "-", "?", "."];
+const MISSING: &[&str] = &[
+    "", "NA", "N/A", "#N/A", "<NA>", "null", "none", "-", "?", ".", "#DIV/0!", "#NUM!", "#REF!",
+    "#VALUE!",
+];
+
+pub const SKIP_INVALID: &str = "correct it, or add --skip-invalid";
 
 /// From here on, float64 skips integers.
 const FIRST_INEXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -27,34 +33,47 @@ pub fn content(cell: &str) -> Content {
 }
 
 /// The cell's value, unless it has none or is an integer that would have to be rounded.
-pub fn number(cell: &str) -> Option<f64> {
-    let value: f64 = fast_float2::parse(cell).or_else(|_| fast_float2::parse(cell.trim())).ok()?;
-    if value.abs() >= FIRST_INEXACT {
-        let digits = cell.trim().trim_start_matches(['+', '-', '0']);
-        let is_integer = digits.bytes().all(|byte| byte.is_ascii_digit());
-        if is_integer && format!("{:.0}", value.abs()) != digits {
-            return None;
-        }
-    }
-    Some(value)
+#[inline]
+pub fn plain_number(cell: &str) -> Option<f64> {
+    let value: f64 = fast_float2::parse(cell.trim_ascii_start()).ok()?;
+    (value.abs() < FIRST_INEXACT || !is_rounded_integer(cell, value)).then_some(value)
+}
+
+fn is_rounded_integer(cell: &str, value: f64) -> bool {
+    let digits = cell.trim().trim_start_matches(['+', '-', '0']);
+    digits.bytes().all(|byte| byte.is_ascii_digit()) && format!("{:.0}", value.abs()) != digits
 }
 
 pub fn is_fraction(cell: &str) -> bool {
-    number(cell).is_some_and(|value| value.fract().abs() > 0.0)
+    let cell = cell.trim();
+    plain_number(cell).is_some_and(|value| value.fract().abs() > 0.0) || comma_parts(cell).is_some()
 }
 
-/// Why `number` refused the cell.
-pub fn fault(cell: &str) -> String {
+/// Why the cell has no finite value in this notation, and what would help.
+pub fn fault(cell: &str, value: Option<f64>, notation: Notation) -> String {
+    if let Some(value) = value {
+        return format!("{value} is not a finite number; {SKIP_INVALID}");
+    }
     let cell = cell.trim();
     let cause = match content(cell) {
-        Content::Missing if cell.is_empty() => return "the cell is empty".into(),
-        Content::Missing => "marks a missing value",
-        Content::Word => "is not a number",
+        Content::Missing if cell.is_empty() => return format!("the cell is empty; {SKIP_INVALID}"),
+        Content::Missing => &format!("marks a missing value; {SKIP_INVALID}"),
+        Content::Word => {
+            "is not a number; correct it, drop a title or a row of units with --skip-lines, or \
+             choose the data with --columns and --id"
+        }
+        Content::Numeral if notation.comma && cell.contains('.') => {
+            "has a point among decimal commas; if points mark thousands, add --decimal comma"
+        }
         Content::Numeral if is_plain_number(cell) => "is an integer that float64 cannot hold",
         Content::Numeral if cell.contains(',') => {
-            "has a comma, which could mark decimals or thousands; write numbers like 1234.5"
+            "has a comma, which could mark decimals or thousands; name the decimal mark with \
+             --decimal comma or --decimal point"
         }
-        Content::Numeral => "is not a plain number; write numbers like -1234.5",
+        Content::Numeral => {
+            "is not a plain number; write numbers like -1234.5, or add --decimal if they only \
+             have thousands separators"
+        }
     };
     format!("\"{}\" {cause}", excerpt(cell))
 }
@@ -66,7 +85,8 @@ fn is_plain_number(cell: &str) -> bool {
 /// Digits with separators, a currency, a short unit or an unusual sign.
 /// Taking these for words would drop their whole column from the data.
 fn is_dressed_number(cell: &str) -> bool {
-    if !cell.bytes().any(|byte| byte.is_ascii_digit()) {
+    let starts_with_letter = cell.starts_with(|first: char| first.is_ascii_alphabetic());
+    if starts_with_letter || !cell.bytes().any(|byte| byte.is_ascii_digit()) {
         return false;
     }
     let is_unit =
@@ -87,25 +107,30 @@ fn is_dressed_number(cell: &str) -> bool {
 }
 
 /// Counts what a column holds, to tell numbers with stray words from text with stray numbers.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Tally {
     numerals: usize,
     words: usize,
 }
 
 impl Tally {
-    pub fn of<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
+    pub fn of(cells: impl Iterator<Item = Content>) -> Self {
         let mut tally = Self::default();
         cells.for_each(|cell| tally.add(cell));
         tally
     }
 
-    pub fn add(&mut self, cell: &str) {
-        match content(cell) {
+    pub fn add(&mut self, cell: Content) {
+        match cell {
             Content::Numeral => self.numerals += 1,
             Content::Word => self.words += 1,
             Content::Missing => {}
         }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.numerals += other.numerals;
+        self.words += other.words;
     }
 
     /// A quarter is enough: a wrong "numeric" is an error, but a wrong "text" changes the result.

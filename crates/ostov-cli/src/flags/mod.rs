@@ -1,15 +1,20 @@
 //! The command line as typed. Doc comments here are the text of `--help`.
 
+mod layout;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
-use ostov::{Algorithm, Metric};
+use ostov::{Algorithm, Metric, Unit};
+
+pub use layout::{Decimal, Layout};
 
 const EXAMPLES: &str = "\
 Examples:
   ostov cluster points.csv -k 3
-  ostov cluster places.csv.gz --columns latitude,longitude --id name -t 0.5
+  ostov cluster places.csv.gz --metric haversine --id name -t 5
+  ostov cluster pairs.parquet --similarity -t 0.95
   ostov tree points.npy -o edges.csv";
 
 const CLUSTER_EXAMPLES: &str = "\
@@ -19,7 +24,10 @@ Examples:
   Three thresholds from one tree, with the figures as JSON:
     ostov cluster places.csv --columns x,y -t 4,7,15 -o labels.csv --summary cuts.json
   Near-duplicates among embeddings:
-    ostov cluster embeddings.npy --metric cosine -t 0.05";
+    ostov cluster embeddings.npy --metric cosine -t 0.05
+  Outbreaks, from allele profiles or from their distances:
+    ostov cluster profiles.tsv --metric alleles -t 4,7,15
+    ostov cluster distances.tsv --kind matrix -t 4,7,15";
 
 const TREE_EXAMPLES: &str = "\
 Examples:
@@ -43,6 +51,9 @@ pub enum Command {
     Cluster {
         #[command(flatten)]
         cuts: Cuts,
+        /// Write the input table with the labels added, in place of ids and labels
+        #[arg(long, help_heading = "Output")]
+        append: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -62,7 +73,7 @@ pub struct Cuts {
     #[arg(value_delimiter = ',', allow_negative_numbers = true)]
     pub clusters: Vec<NonZeroUsize>,
 
-    /// Link items whose distance is at most T; takes a list: 4,7,15
+    /// Link items whose distance is at most T, or whose similarity is at least T; takes a list: 4,7,15
     #[arg(short, long, value_name = "T", group = "cut")]
     #[arg(value_delimiter = ',', allow_negative_numbers = true)]
     pub threshold: Vec<f64>,
@@ -70,28 +81,28 @@ pub struct Cuts {
 
 #[derive(Args)]
 pub struct Common {
-    /// A CSV, TSV, space-separated or NPY file, gzipped or not; - for standard input
+    /// A text table, Parquet, NPY, Matrix Market, DIMACS, PHYLIP, FASTA or FPS file, plain or
+    /// compressed by gzip or zstd; - for standard input
     pub input: PathBuf,
 
-    /// What the input holds
+    /// What the input holds [default: from its format, its header and the metric]
     #[arg(long, help_heading = "Input")]
     pub kind: Option<Kind>,
 
-    /// The id column [default: one named like an id, else the first of text, else row numbers]
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
-    pub id: Option<String>,
-
-    /// The data columns; with no header they are named 1,2,3 [default: the numeric ones, but no id]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Input")]
-    pub columns: Vec<String>,
-
-    /// The first row names the columns, even if it looks like data
-    #[arg(long, conflicts_with = "no_header", help_heading = "Input")]
-    pub header: bool,
-
-    /// The first row is data
+    /// The numbers in edges or a matrix are similarities: higher is closer
     #[arg(long, help_heading = "Input")]
-    pub no_header: bool,
+    pub similarity: bool,
+
+    /// Leave rows with missing values out of the tree, and give them an empty label
+    #[arg(long, help_heading = "Input")]
+    pub skip_invalid: bool,
+
+    /// Scale each column to a mean of 0 and a standard deviation of 1
+    #[arg(long, conflicts_with = "sides", help_heading = "Input")]
+    pub standardize: bool,
+
+    #[command(flatten)]
+    pub layout: Layout,
 
     #[arg(long, value_name = "NAME", help_heading = "Tree")]
     #[arg(help = format!("The distance: {} [default: {}]", Metric::NAMES.join(", "), Metric::default()))]
@@ -101,6 +112,27 @@ pub struct Common {
     #[arg(long, allow_negative_numbers = true, help_heading = "Tree")]
     pub p: Option<f64>,
 
+    #[arg(long, help_heading = "Tree")]
+    #[arg(help = format!("The unit of haversine: {} [default: km]", Unit::NAMES.join(", ")))]
+    pub unit: Option<Unit>,
+
+    /// The sides of a periodic box: one for all columns, or one each
+    #[arg(long = "box", value_name = "SIDES", value_delimiter = ',')]
+    #[arg(allow_negative_numbers = true, help_heading = "Tree")]
+    pub sides: Vec<f64>,
+
+    /// For mismatches and hamming: a column counts only if it differs by more [default: 0]
+    #[arg(long, allow_negative_numbers = true, help_heading = "Tree")]
+    pub tolerance: Option<f64>,
+
+    /// Each number is a byte of eight bits, as numpy.packbits makes
+    #[arg(long, help_heading = "Tree")]
+    pub packed: bool,
+
+    /// For alleles and snps: the least share of sites that a sample must call [default: 0.5]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true, help_heading = "Tree")]
+    pub min_called: Option<f64>,
+
     #[arg(long, value_name = "NAME", default_value_t, help_heading = "Tree")]
     #[arg(help = format!("One of {}; all give the same tree", Algorithm::NAMES.join(", ")))]
     pub algorithm: Algorithm,
@@ -109,7 +141,7 @@ pub struct Common {
     #[arg(long, value_name = "N", help_heading = "Tree")]
     pub threads: Option<usize>,
 
-    /// Write to a .csv or .tsv file instead of standard output
+    /// Write to a file: .csv, .tsv, .json, .parquet or .npy, and for a tree also .nwk or .graphml
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
 
@@ -126,8 +158,11 @@ pub struct Common {
     pub quiet: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Kind {
-    // A row of coordinates for each item.
+    // A row of values for each item.
     Points,
+    Matrix,
+    Edges,
+    Strings,
 }

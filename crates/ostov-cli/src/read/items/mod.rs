@@ -1,0 +1,67 @@
+//! Inputs that list items, for a metric to measure.
+
+mod categories;
+pub mod fasta;
+pub mod fps;
+mod points;
+pub mod strings;
+
+use anyhow::{Result, ensure};
+use ostov::Metric;
+
+use super::Request;
+use super::table::{Role, Table};
+use crate::console::count;
+use crate::dataset::{Dataset, Ids, Items, Roster, Values};
+use crate::flags::Kind;
+pub use points::NumberCells;
+
+/// What a table must hold for this metric.
+pub fn role(metric: Metric) -> Role {
+    match metric {
+        Metric::Alleles { .. } => Role::Calls,
+        Metric::Mismatches { tolerance, packed } | Metric::Hamming { tolerance, packed }
+            if tolerance == 0.0 && !packed =>
+        {
+            Role::Categories
+        }
+        Metric::Jaccard { .. } | Metric::Dice { .. } => Role::Bits,
+        _ => Role::Numbers,
+    }
+}
+
+pub fn read(mut table: Table, request: &Request) -> Result<Dataset> {
+    let metric = request.metric.unwrap_or_default();
+    let columns = match metric {
+        Metric::Haversine { .. } => points::place_columns(&mut table)?,
+        _ => table.columns(table.named_columns()?)?,
+    };
+    if request.is_open() && request.layout.columns.is_empty() {
+        super::pairs::edges::refuse_as_points(&table, &columns.data)?;
+    }
+    match role(metric) {
+        Role::Calls => categories::read_profiles(table, &columns, metric),
+        Role::Categories if categories::has_words(&table, &columns) => {
+            categories::read(table, &columns, metric, request.skip_invalid)
+        }
+        _ => points::read(table, &columns, metric, request.skip_invalid),
+    }
+}
+
+/// Points from a format that holds nothing but their numbers.
+pub fn array(
+    mut values: Box<dyn Values>,
+    rows: usize,
+    columns: usize,
+    ids: Option<Ids>,
+    request: &Request,
+) -> Result<Dataset> {
+    ensure!(request.kind != Some(Kind::Strings), "this is an array of numbers, not strings");
+    let skipped = if request.skip_invalid { values.remove_invalid(columns) } else { Vec::new() };
+    let (items, width) = (count(rows - skipped.len(), "item"), count(columns, "column"));
+    let mut roster =
+        Roster { ids, notes: vec![format!("Read {items} with {width}")], ..Roster::default() };
+    roster.leave_out(skipped, rows)?;
+    let metric = request.metric.unwrap_or_default();
+    Ok(Dataset { items: Items::Numbers { values, columns, metric }, roster })
+}

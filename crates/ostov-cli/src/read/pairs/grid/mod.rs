@@ -1,0 +1,128 @@
+//! Distance matrices in a table: square or triangular, with or without names, and PHYLIP.
+
+mod plan;
+
+use anyhow::{Context, Result, ensure};
+use ostov::EdgeStream;
+
+use super::matrix::{Matrix, Shape};
+use crate::dataset::{Dataset, Place};
+use crate::read::table::Sheet;
+use crate::read::table::cell::{Content, content};
+use crate::read::{Request, limits};
+use plan::Plan;
+
+/// Enough complete rows to tell the shapes apart.
+const FIRST_ROWS: usize = 4;
+
+struct Row {
+    place: Place,
+    label: Option<String>,
+    /// The rest of the row above.
+    is_wrapped: bool,
+    /// NaN where a cell is blank.
+    values: Vec<f64>,
+}
+
+/// Whether the names or the outline of the rows leave no doubt that this is a matrix.
+pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
+    let Some(plan) = Plan::of(sheet, &request.layout) else { return false };
+    let Some((shape, rows)) = plan.sample_shape(sheet) else { return false };
+    if request.layout.names_columns() || !plan.is_labelled || rows.len() < 2 {
+        return false;
+    }
+    match &plan.names {
+        // Rows and columns that are merely numbered, as pandas numbers them, say nothing.
+        Some(names) => {
+            rows.iter().zip(names).all(|(row, name)| row.label.as_ref() == Some(name))
+                && (content(&names[0]) == Content::Word || plan.corner.contains("dist"))
+        }
+        None if shape == Shape::Square => {
+            plan.size.is_some() && rows.iter().enumerate().all(|(at, row)| row.values[at] == 0.0)
+        }
+        None => matches!(shape, Shape::Lower { .. }) && (plan.size.is_some() || rows.len() > 2),
+    }
+}
+
+pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+    request.expect_pairs("a distance matrix")?;
+    ensure!(
+        !request.layout.names_columns(),
+        "a matrix is read whole; leave out --id and --columns"
+    );
+    let plan = Plan::of(&sheet, &request.layout).context("there is no data")?;
+    limits::check_items(plan.size.unwrap_or(0)).context(plan.top)?;
+    sheet.drop_first(plan.start);
+    if let Some(schema) = sheet.schema() {
+        let all: Vec<_> = (0..schema.names().len()).collect();
+        sheet.use_only(&all, &[0])?;
+    }
+
+    let (mut stream, mut matrix, mut waiting) = (Some(stream), None, Vec::new());
+    // The last row waits, since the next line may go on with it.
+    let mut push = |waiting: &mut Vec<Row>, complete: usize| {
+        if let Some(stream) = stream.take() {
+            let (shape, size, _) = best_shape(&waiting[..complete], plan.size);
+            let new = matrix.insert(Matrix::new(shape, size, request, stream));
+            let mut names = plan.names.iter().flatten();
+            names.try_for_each(|name| new.add_name(name)).context(plan.top)?;
+        }
+        let matrix = matrix.as_mut().context("there is no data")?;
+        let mut rows = waiting.drain(..complete);
+        rows.try_for_each(|row| matrix.push(row.place, row.label.as_deref(), &row.values))
+    };
+    sheet.fold(
+        request.threads,
+        |record, rows: &mut Vec<Row>| plan.parse(record).map(|row| rows.extend(row)),
+        |rows| {
+            join_wrapped(&mut waiting, rows);
+            let complete = waiting.len().saturating_sub(1);
+            if complete >= FIRST_ROWS { push(&mut waiting, complete) } else { Ok(()) }
+        },
+    )?;
+    let rest = waiting.len();
+    push(&mut waiting, rest)?;
+    matrix.context("there is no data")?.finish(sheet.notes)
+}
+
+fn join_wrapped(rows: &mut Vec<Row>, lines: Vec<Row>) {
+    for line in lines {
+        match rows.last_mut() {
+            Some(row) if line.is_wrapped => row.values.extend(line.values),
+            _ => rows.push(line),
+        }
+    }
+}
+
+/// The shape that most of the first rows fit, the size that it implies, and how many fit it.
+fn best_shape(rows: &[Row], stated_size: Option<usize>) -> (Shape, Option<usize>, usize) {
+    let width = rows.first().map_or(0, |row| {
+        row.values.iter().rposition(|value| !value.is_nan()).map_or(0, |last| last + 1)
+    });
+    // In rising order of preference.
+    let candidates = [
+        (Shape::Upper { diagonal: false }, Some(width + 1)),
+        (Shape::Upper { diagonal: true }, Some(width)),
+        (Shape::Lower { diagonal: true }, None),
+        (Shape::Lower { diagonal: false }, None),
+        (Shape::Square, Some(width.max(1))),
+    ];
+    let scored = candidates.map(|(shape, size)| {
+        let size = stated_size.or(size);
+        let fits = |(at, row): &(usize, &Row)| {
+            let values = shape.trim(*at, size.unwrap_or(usize::MAX), &row.values);
+            // A square may have gaps, which are reported as such.
+            values
+                .is_some_and(|values| shape == Shape::Square || !values.iter().any(|v| v.is_nan()))
+        };
+        let is_filled = |(_, row): &(usize, &Row)| {
+            shape != Shape::Square || !row.values.iter().take(size.unwrap_or(0)).any(|v| v.is_nan())
+        };
+        let fitting: Vec<_> = rows.iter().enumerate().filter(fits).collect();
+        ((fitting.len(), fitting.iter().all(is_filled)), shape, size)
+    });
+    let best = scored.into_iter().reduce(|best, next| if next.0 >= best.0 { next } else { best });
+    best.map_or((Shape::Square, stated_size, 0), |((fitting, _), shape, size)| {
+        (shape, size, fitting)
+    })
+}

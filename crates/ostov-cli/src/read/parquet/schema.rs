@@ -1,0 +1,131 @@
+//! Parquet's columns as those of a flat table. A list of numbers spreads over several.
+
+use std::ops::Range;
+
+use anyhow::{Result, ensure};
+use parquet::basic::{ConvertedType as Converted, LogicalType, Type};
+use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
+
+use super::batch::Use;
+use crate::read::limits::COLUMNS;
+
+/// pandas stores an unnamed index last, under this name. In CSV it is first and has none.
+const PANDAS_INDEX: &str = "__index_level_0__";
+
+pub struct Schema {
+    pub(super) columns: Vec<Column>,
+}
+
+#[derive(Clone)]
+pub(super) struct Column {
+    pub name: String,
+    /// Absent for nested data, whose cells are blank.
+    pub leaf: Option<Leaf>,
+    pub is_list: bool,
+    /// Its place in the flat table.
+    pub spread: Range<usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Leaf {
+    pub index: usize,
+    pub descriptor: ColumnDescPtr,
+}
+
+impl Schema {
+    pub(super) fn of(file: &SchemaDescriptor) -> Self {
+        let all: Vec<_> = (0..file.num_columns()).collect();
+        let is_same_root =
+            |&a: &usize, &b: &usize| file.get_column_root_idx(a) == file.get_column_root_idx(b);
+        let column = |leaves: &[usize]| {
+            let (index, descriptor) = (leaves[0], file.column(leaves[0]));
+            let root = file.get_column_root(index);
+            let is_list = descriptor.max_rep_level() == 1 && is_numeric(&descriptor);
+            let is_flat = descriptor.max_rep_level() == 0 && root.is_primitive();
+            let is_readable = leaves.len() == 1
+                && (is_list || is_flat)
+                && descriptor.converted_type() != Converted::INTERVAL;
+            Column {
+                name: if root.name() == PANDAS_INDEX { "" } else { root.name() }.to_owned(),
+                leaf: is_readable.then_some(Leaf { index, descriptor }),
+                is_list: is_readable && is_list,
+                spread: 0..0,
+            }
+        };
+        let mut columns: Vec<_> = all.chunk_by(is_same_root).map(column).collect();
+        columns.sort_by_key(|column| !column.name.is_empty());
+        for (at, column) in columns.iter_mut().enumerate() {
+            column.spread = at..at + 1;
+        }
+        Self { columns }
+    }
+
+    pub(super) fn spread_lists(&mut self, lengths: impl Iterator<Item = usize>) -> Result<()> {
+        let mut start = 0;
+        for (column, length) in self.columns.iter_mut().zip(lengths) {
+            column.spread = start..start + length.max(1);
+            start = column.spread.end;
+        }
+        ensure!(start <= COLUMNS, "the lists spread over more than {COLUMNS} columns");
+        Ok(())
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.last().map_or(0, |column| column.spread.end)
+    }
+
+    /// The column that spreads over this place in the flat table.
+    pub(super) fn owner(&self, place: usize) -> usize {
+        self.columns.partition_point(|column| column.spread.end <= place)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let name = |column: &Column, at: usize| match column.is_list {
+            true => format!("{}[{at}]", column.name),
+            false => column.name.clone(),
+        };
+        let columns = self.columns.iter();
+        columns
+            .flat_map(|column| (0..column.spread.len()).map(move |at| name(column, at)))
+            .collect()
+    }
+
+    pub fn lists(&self) -> Vec<(String, Range<usize>)> {
+        let lists = self.columns.iter().filter(|column| column.is_list);
+        lists.map(|column| (column.name.clone(), column.spread.clone())).collect()
+    }
+
+    /// Whether the column is stored as text or times, even if its cells look like numbers.
+    pub fn is_text(&self, place: usize) -> bool {
+        let leaf = self.columns[self.owner(place)].leaf.as_ref();
+        leaf.is_none_or(|Leaf { descriptor, .. }| {
+            !is_numeric(descriptor) && descriptor.physical_type() != Type::BOOLEAN
+        })
+    }
+}
+
+impl Column {
+    pub fn use_in_preview(&self) -> Use {
+        if self.leaf.is_some() { Use::Preview } else { Use::Not }
+    }
+}
+
+fn is_numeric(column: &ColumnDescPtr) -> bool {
+    match column.logical_type_ref() {
+        Some(logical) => matches!(
+            logical,
+            LogicalType::Integer { .. } | LogicalType::Decimal { .. } | LogicalType::Float16
+        ),
+        None => match column.converted_type() {
+            Converted::NONE => {
+                matches!(
+                    column.physical_type(),
+                    Type::INT32 | Type::INT64 | Type::FLOAT | Type::DOUBLE
+                )
+            }
+            converted => ["INT_", "UINT_", "DECIMAL"]
+                .iter()
+                .any(|prefix| converted.to_string().starts_with(prefix)),
+        },
+    }
+}

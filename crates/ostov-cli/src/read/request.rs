@@ -1,0 +1,62 @@
+//! What the user said about the input.
+
+use anyhow::{Result, bail, ensure};
+use ostov::Metric;
+
+use crate::flags::{Kind, Layout};
+
+#[derive(Default)]
+pub struct Request {
+    pub kind: Option<Kind>,
+    /// Absent if the user named none, and for `precomputed`.
+    pub metric: Option<Metric>,
+    pub layout: Layout,
+    pub similarity: bool,
+    pub skip_invalid: bool,
+    /// Keep every cell, to write the table back.
+    pub append: bool,
+    /// A flag that was given, and that only points can obey.
+    pub points_flag: Option<&'static str>,
+    /// 0 is every core.
+    pub threads: usize,
+}
+
+impl Request {
+    /// Nothing says what kind of input this is.
+    pub fn is_open(&self) -> bool {
+        self.kind.is_none() && self.metric.is_none()
+    }
+
+    pub fn wants_pairs(&self) -> bool {
+        self.similarity || matches!(self.kind, Some(Kind::Edges | Kind::Matrix))
+    }
+
+    /// For a format that is not a table.
+    pub fn refuse_table_flags(&self, format: &str) -> Result<()> {
+        ensure!(
+            !(self.layout.names_columns() || self.layout.header().is_some() || self.append),
+            "{format} is read whole and has no named columns; \
+             leave out --id, --columns, --header, --no-header and --append"
+        );
+        Ok(())
+    }
+
+    /// For input that can only be edges or a matrix.
+    pub fn expect_pairs(&self, what: &str) -> Result<()> {
+        let is_for_items = matches!(self.kind, Some(Kind::Points | Kind::Strings));
+        let flag = (self.append.then_some("--append"))
+            .or(self.metric.and(Some("--metric")))
+            .or(self.points_flag)
+            .or(is_for_items.then_some("that --kind"));
+        match flag {
+            Some(flag) => bail!("this is {what}, to which {flag} does not apply"),
+            None => Ok(()),
+        }
+    }
+
+    /// For input that can only be items.
+    pub fn expect_items(&self, what: &str) -> Result<()> {
+        ensure!(!self.wants_pairs(), "this is {what}, not a list of edges or a matrix");
+        Ok(())
+    }
+}

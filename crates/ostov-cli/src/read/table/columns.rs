@@ -1,0 +1,145 @@
+//! Which column is the id, and which are data.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use ostov::names;
+
+use super::cell::Content;
+use super::{Role, Table};
+use crate::console::{count, list};
+
+#[derive(Default)]
+pub struct Columns {
+    pub id: Option<usize>,
+    pub data: Vec<usize>,
+    /// Kept out of the data only because their first rows hold no numbers.
+    pub(super) presumed_text: Vec<usize>,
+    /// Unused without the user having asked for that.
+    left_out: Vec<usize>,
+}
+
+impl Table<'_> {
+    /// The columns that `--columns` names, in that order.
+    pub fn named_columns(&self) -> Result<Vec<usize>> {
+        let (mut named, mut seen) = (Vec::new(), HashSet::new());
+        for name in &self.request.layout.columns {
+            let columns =
+                self.header.find_all(name).with_context(|| format!("--columns {name}"))?;
+            ensure!(seen.insert(columns.start), "--columns names {name} twice");
+            named.extend(columns);
+        }
+        Ok(named)
+    }
+
+    /// The id and the data. Unless `data` is given, it is whatever suits the table's role.
+    pub fn columns(&mut self, data: Vec<usize>) -> Result<Columns> {
+        let data = match &*self.header.lists {
+            _ if !data.is_empty() => data,
+            [] => return self.infer_columns(),
+            [(_, embedding)] => embedding.clone().collect(),
+            several => {
+                let names: Vec<_> = several.iter().map(|(name, _)| name).collect();
+                bail!("columns {} all hold lists; choose with --columns", list(&names))
+            }
+        };
+        let taken: HashSet<_> = data.iter().collect();
+        let free = (0..self.header.width()).filter(|column| !taken.contains(column));
+        let id = self.id(&free.map(|column| (column, self.holds(column))).collect::<Vec<_>>())?;
+        Ok(Columns { id, data, ..Columns::default() })
+    }
+
+    fn infer_columns(&mut self) -> Result<Columns> {
+        let header = &self.header;
+        let all: Vec<_> = (0..header.width()).map(|column| (column, self.holds(column))).collect();
+        let id = self.id(&all)?;
+        let mut columns = Columns { id, ..Columns::default() };
+        for &(at, holds) in &all {
+            let is_stated_id = id == Some(at) && self.request.layout.id.is_some();
+            if holds == Content::Numeral && !is_stated_id {
+                self.refuse_doubtful_id(at)?;
+            }
+            let is_data = match self.role {
+                Role::Categories => holds != Content::Missing,
+                Role::Calls => {
+                    holds != Content::Word && header.name(at).is_none_or(names::is_locus)
+                }
+                _ => holds == Content::Numeral,
+            };
+            if is_data && id != Some(at) && !header.is_id(at) {
+                columns.data.push(at);
+                continue;
+            }
+            if holds != Content::Numeral && !header.is_id(at) && !is_stated_id {
+                columns.presumed_text.extend(self.sheet.schema().is_none().then_some(at));
+            }
+            columns.left_out.extend((id != Some(at)).then_some(at));
+        }
+        if columns.data.is_empty() {
+            self.sample.iter().try_for_each(|row| header.check_fit(row))?;
+            bail!(
+                "{}: there is no column of numbers, other than ids, among {}; name the data with \
+                 --columns, drop a title with --skip-lines or, for text, choose a --metric such as \
+                 levenshtein or mismatches",
+                header.place(),
+                list(&header.labels(0..header.width())),
+            );
+        }
+        self.question(&columns)?;
+        Ok(columns)
+    }
+
+    /// The column that `--id` names, else one of `free`: that called `id`, else the first named
+    /// like an id, else the first of text that is no mere category.
+    fn id(&self, free: &[(usize, Content)]) -> Result<Option<usize>> {
+        let Self { header, sample, role, .. } = self;
+        let layout = &self.request.layout;
+        if let Some(name) = &layout.id {
+            return header.find(name).map(Some).with_context(|| format!("--id {name}"));
+        }
+        let find = |is_id: &dyn Fn(usize, Content) -> bool| {
+            let mut filled = free.iter().filter(|(_, holds)| *holds != Content::Missing);
+            filled.find(|&&(at, holds)| is_id(at, holds)).map(|&(at, _)| at)
+        };
+        let is_called_id =
+            |at, _| header.name(at).is_some_and(|name| name.eq_ignore_ascii_case("id"));
+        // A word vector's word may be a number.
+        let is_uncounted =
+            self.counts.is_some_and(|counts| counts.second == Some(header.width() - 1));
+        let is_telling = |at: usize, holds: Content| match role {
+            _ if at == 0 && is_uncounted => true,
+            Role::Categories => holds == Content::Word && at == 0 && self.is_distinct(at),
+            Role::Calls if at == 0 && header.name(0).is_some_and(|name| !names::is_locus(name)) => {
+                true
+            }
+            _ => holds == Content::Word && 2 * self.distinct(at) > sample.len(),
+        };
+        let id = find(&is_called_id).or_else(|| find(&|at, _| header.is_id(at)));
+        Ok(id.or_else(|| find(&is_telling)).filter(|_| !layout.no_id))
+    }
+
+    pub(super) fn is_distinct(&self, column: usize) -> bool {
+        self.distinct(column) == self.sample.len()
+    }
+
+    fn distinct(&self, column: usize) -> usize {
+        self.sample.iter().map(|row| row.cell(column)).collect::<HashSet<_>>().len()
+    }
+
+    /// Says which columns were used.
+    pub(super) fn describe(&self, columns: &Columns, rows: usize) -> Vec<String> {
+        let labels = |columns: &[usize]| list(&self.header.labels(columns.iter().copied()));
+        let mut notes = vec![format!(
+            "Read {} with {} ({}){}; ids are {}",
+            count(rows, "item"),
+            count(columns.data.len(), "column"),
+            labels(&columns.data),
+            if self.header.present { "" } else { " and no header" },
+            columns.id.map_or("row numbers".into(), |id| format!("from column {}", labels(&[id]))),
+        )];
+        if !columns.left_out.is_empty() {
+            notes.push(format!("Left out as text, ids or blank: {}", labels(&columns.left_out)));
+        }
+        notes
+    }
+}

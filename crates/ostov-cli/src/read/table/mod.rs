@@ -1,0 +1,167 @@
+//! Tables, in text or Parquet, whatever they hold.
+//!
+//! The first rows settle the delimiter, the header and the role of each column. Every row is then
+//! held to that layout, so a wrong guess ends in an error and not in a wrong result.
+
+pub mod cell;
+mod columns;
+mod doubts;
+mod first_row;
+mod header;
+pub mod notation;
+mod preamble;
+mod record;
+mod role;
+mod rows;
+mod sheet;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Request;
+use super::text::delimiter::SPACES;
+use crate::console::count;
+use cell::{Content, Tally};
+pub use columns::Columns;
+pub use first_row::could_be_header;
+pub use header::Header;
+use notation::Notation;
+pub use preamble::Counts;
+pub use record::{Record, Visit, is_remark};
+pub use role::Role;
+pub use sheet::Sheet;
+
+/// A pattern that holds for this many rows is no accident.
+const TELLING_ROWS: usize = 10;
+
+pub struct Table<'a> {
+    sheet: Sheet,
+    request: &'a Request,
+    role: Role,
+    pub header: Header,
+    /// The line of counts above the rows, if there is one.
+    pub counts: Option<Counts>,
+    /// The first rows of data.
+    pub sample: Vec<Record>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(mut sheet: Sheet, role: Role, request: &'a Request) -> Result<Self> {
+        ensure!(!sheet.sample.is_empty(), "there is no data");
+        let (notes, mut counts) = (std::mem::take(&mut sheet.notes), None);
+        let header = if let Some(schema) = sheet.schema() {
+            Header::of_schema(schema)
+        } else {
+            counts = Counts::take(&mut sheet);
+            first_row::take_header(&mut sheet, role, &request.layout)?
+        };
+        let mut sample = std::mem::take(&mut sheet.sample);
+        sample.retain(|row| !row.is_remark() && (!row.hashed || header.fits(row)));
+        ensure!(!sample.is_empty(), "{} is a header with no data below it", header.place());
+        Ok(Self { sheet, request, role, header, counts, sample, notes })
+    }
+
+    /// What the first rows of a column hold.
+    pub fn holds(&self, column: usize) -> Content {
+        let contents = self.sample.iter().map(|row| self.role.content(row.cell(column)));
+        match (Tally::of(contents).verdict(), self.sheet.schema()) {
+            (Content::Numeral, Some(schema))
+                if self.role != Role::Calls && schema.is_text(column) =>
+            {
+                Content::Word
+            }
+            (verdict, _) => verdict,
+        }
+    }
+
+    /// How the numbers in these columns are written.
+    pub fn notation(&mut self, columns: &[usize]) -> Notation {
+        let cells = self.sample.iter().flat_map(|row| columns.iter().map(|&at| row.cell(at)));
+        let mut notation = Notation::detect(cells, self.request.layout.decimal);
+        notation.truth = self.role == Role::Bits;
+        if notation.comma {
+            self.notes.push("Commas in numbers are read as decimal marks".into());
+        }
+        notation
+    }
+
+    /// As [`Sheet::fold`], but past comments, and refusing rows that break the layout.
+    /// Returns the number of rows.
+    pub fn fold<Part: Default + Send>(
+        &mut self,
+        numbers: &[usize],
+        texts: &[usize],
+        parse: impl Fn(&Record, &mut Part) -> Result<()> + Sync,
+        mut merge: impl FnMut(Part) -> Result<()>,
+    ) -> Result<usize> {
+        let Self { sheet, header, .. } = self;
+        sheet.use_only(numbers, texts)?;
+        let has_word_vectors = sheet.delimiter() == Some(SPACES)
+            && !header.present
+            && texts.contains(&0)
+            && !numbers.contains(&0)
+            && (self.counts.is_some() || header.width() > TELLING_ROWS);
+        let mut total = 0;
+        sheet.fold(
+            self.request.threads,
+            |row, (rows, part): &mut (usize, Part)| {
+                if row.hashed && is_comment(row, header, numbers, has_word_vectors)? {
+                    return Ok(());
+                }
+                header.check_fit(row)?;
+                *rows += 1;
+                parse(row, part)
+            },
+            |(rows, part)| {
+                total += rows;
+                merge(part)
+            },
+        )?;
+        ensure!(total > 0, "there is no data, only comments");
+        Ok(total)
+    }
+
+    /// A line of counts that is as wide as the rows is known only by agreeing with them.
+    pub fn refuse_counts_as_row(&self, agree: impl Fn(&Counts) -> bool) -> Result<()> {
+        let is_open = !self.header.present && self.request.layout.header().is_none();
+        if let Some(counts) =
+            Counts::of(&self.sample[0]).filter(|_| is_open && self.counts.is_none())
+            && agree(&counts)
+        {
+            let line = counts.line;
+            bail!(
+                "line {line} could be a row, or could count the rows below it; say which with \
+                 --no-header or --skip-lines {line}"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Of lines that start with `#`, one that would make a good row is not dropped on a guess.
+fn is_comment(row: &Record, header: &Header, numbers: &[usize], is_word: bool) -> Result<bool> {
+    let is_number = |&column: &usize| cell::content(row.cell(column)) == Content::Numeral;
+    let is_good_row = header.fits(row) && numbers.iter().all(is_number);
+    if is_good_row && is_word {
+        return Ok(false);
+    }
+    ensure!(
+        !(is_good_row && row.is_remark()),
+        "line {0} could be a comment or a row; add --skip-lines {0}, or put its first cell in quotes",
+        row.line,
+    );
+    // `#12,oops` is a bad row, to be reported, and `#note` is a comment.
+    let is_undivided = row.len() == 1 && header.width() > 1;
+    Ok(row.is_remark() || is_undivided || row.line < header.line)
+}
+
+/// Fails unless the file holds as many of `noun` as its line `line` promises.
+pub fn check_promise(line: usize, promised: usize, found: usize, noun: &str) -> Result<()> {
+    ensure!(
+        promised == found,
+        "line {line} promises {} but the file holds {found}{}",
+        count(promised, noun),
+        if found < promised { ", so it may be truncated" } else { "" },
+    );
+    Ok(())
+}

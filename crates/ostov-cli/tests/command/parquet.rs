@@ -1,0 +1,121 @@
+//! Parquet as input.
+
+use std::sync::Arc;
+
+use parquet::data_type::{ByteArrayType, DoubleType, FloatType, Int64Type};
+use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::parser::parse_message_type;
+
+use crate::run::{cluster, edges, gzip, scores, tree};
+
+pub enum Column<'a> {
+    Text(&'a [&'a str]),
+    Integers(&'a [i64]),
+    Floats(&'a [Option<f64>]),
+    Lists(&'a [&'a [f32]]),
+}
+
+/// A file that has these rows `groups` times over, each time in a row group of their own.
+pub fn file(columns: &[(&str, Column)], groups: usize) -> Vec<u8> {
+    let field = |(name, column): &(&str, Column)| match column {
+        Column::Text(_) => format!("required binary {name} (STRING);"),
+        Column::Integers(_) => format!("required int64 {name};"),
+        Column::Floats(_) => format!("optional double {name};"),
+        Column::Lists(_) => {
+            format!(
+                "required group {name} (LIST) {{ repeated group list {{ required float e; }} }}"
+            )
+        }
+    };
+    let fields: String = columns.iter().map(field).collect();
+    let schema = Arc::new(parse_message_type(&format!("message table {{ {fields} }}")).unwrap());
+    let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::default()).unwrap();
+    for _ in 0..groups {
+        let mut group = writer.next_row_group().unwrap();
+        for (_, column) in columns {
+            let mut out = group.next_column().unwrap().unwrap();
+            match *column {
+                Column::Text(cells) => {
+                    let cells: Vec<_> = cells.iter().map(|&cell| cell.into()).collect();
+                    out.typed::<ByteArrayType>().write_batch(&cells, None, None)
+                }
+                Column::Integers(cells) => out.typed::<Int64Type>().write_batch(cells, None, None),
+                Column::Floats(cells) => {
+                    let values: Vec<_> = cells.iter().flatten().copied().collect();
+                    let defined: Vec<_> = cells.iter().map(|cell| cell.is_some().into()).collect();
+                    out.typed::<DoubleType>().write_batch(&values, Some(&defined), None)
+                }
+                Column::Lists(lists) => {
+                    let places = lists.iter().flat_map(|list| 0..list.len());
+                    let repeated: Vec<_> = places.map(|place| (place > 0).into()).collect();
+                    let defined = vec![1; repeated.len()];
+                    let out = out.typed::<FloatType>();
+                    out.write_batch(&lists.concat(), Some(&defined), Some(&repeated))
+                }
+            }
+            .unwrap();
+            out.close().unwrap();
+        }
+        group.close().unwrap();
+    }
+    writer.into_inner().unwrap()
+}
+
+const CODES: Column = Column::Text(&["007", "7", "8"]);
+const X: Column = Column::Integers(&[0, 3, 3]);
+const Y: Column = Column::Floats(&[Some(0.0), Some(4.0), Some(4.5)]);
+const EDGES: &str = "7,8,0.5 007,7,5.0";
+
+#[test]
+fn text_is_never_a_coordinate_nor_is_the_index() {
+    let table = file(&[("x", X), ("code", CODES), ("y", Y)], 1);
+    tree(&table, "").prints(&edges(EDGES));
+    tree(gzip(&table), "").prints(&edges(EDGES));
+    let index = ("__index_level_0__", Column::Integers(&[9, 2, 5]));
+    tree(file(&[("x", X), ("y", Y), index], 1), "").prints(&edges("2,5,0.5 9,2,5.0"));
+}
+
+#[test]
+fn every_row_group_is_read() {
+    tree(file(&[("x", X), ("y", Y)], 400), "").says("1199 edges of total weight 5.5");
+}
+
+#[test]
+fn a_list_is_an_embedding() {
+    let lists = || Column::Lists(&[&[0.0, 0.0], &[3.0, 4.0], &[3.0, 4.5]]);
+    tree(file(&[("id", CODES), ("year", X), ("e", lists())], 1), "").prints(&edges(EDGES));
+
+    let ragged = Column::Lists(&[&[1.0], &[1.0, 2.0], &[1.0]]);
+    let two = file(&[("id", CODES), ("tokens", ragged), ("e", lists())], 1);
+    tree(&two, "").fails(1, "columns tokens, e all hold lists");
+    tree(&two, "--columns e").prints(&edges(EDGES));
+    tree(&two, "--columns tokens").fails(1, "row 1, column tokens: the list has 2 values");
+}
+
+#[test]
+fn a_null_is_a_missing_value() {
+    let table = file(&[("y", Column::Floats(&[Some(0.0), None, Some(2.0)]))], 1);
+    tree(&table, "").fails(1, "row 1, column y: the cell is empty");
+    tree(&table, "--skip-invalid").prints(&edges("0,2,2.0"));
+}
+
+#[test]
+fn pairs_matrices_and_strings_are_read() {
+    let pairs = [("match_probability", Y), ("unique_id_l", X), ("unique_id_r", CODES)];
+    tree(file(&pairs, 2), "--similarity").prints(&scores("3,8,4.5 3,7,4.0 0,007,0.0"));
+
+    let (a, b) = (Column::Integers(&[0, 4]), Column::Floats(&[Some(4.0), Some(0.0)]));
+    let matrix = [("a", a), ("b", b), ("__index_level_0__", Column::Text(&["a", "b"]))];
+    tree(file(&matrix, 1), "").prints(&edges("a,b,4.0"));
+
+    cluster(file(&[("x", X), ("code", CODES)], 1), "--kind strings -t 1")
+        .prints("id,cluster\n0,0\n1,1\n2,1\n");
+}
+
+#[test]
+fn a_truncated_file_is_an_error() {
+    let whole = file(&[("x", X)], 1);
+    for length in (5..whole.len()).step_by(9) {
+        tree(&whole[..length], "").fails(1, "truncated");
+    }
+}
