@@ -34,6 +34,7 @@ fn other_matrices_need_the_kind() {
         tree(matrix, "").fails(1, "--kind matrix or --kind points");
         tree(matrix, "--kind matrix").prints(&edges(NAMED));
     }
+    tree(",b,a\na,1,0\nb,0,1\n", "").fails(1, "--kind matrix or --kind points");
     tree("3\na .1 .2\nb .3\nc\n", "--kind matrix").prints(&edges(NAMED));
     for matrix in [
         "0 1 2\n1 0 3\n2 3 0\n",

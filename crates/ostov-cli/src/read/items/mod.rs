@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use ostov::Metric;
 
 use super::Request;
+use super::pairs::{edges, grid};
 use super::table::{Role, Table};
 use crate::console::count;
 use crate::dataset::{Dataset, Ids, Items, Roster, Values};
@@ -37,7 +38,8 @@ pub fn read(mut table: Table, request: &Request) -> Result<Dataset> {
         _ => table.columns(table.named_columns()?)?,
     };
     if request.is_open() && request.layout.columns.is_empty() {
-        super::pairs::edges::refuse_as_points(&table, &columns.data)?;
+        edges::refuse_as_points(&table, &columns.data)?;
+        grid::refuse_as_points(&table, &columns)?;
     }
     match role(metric) {
         Role::Calls => categories::read_profiles(table, &columns, metric),

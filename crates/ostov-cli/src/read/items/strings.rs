@@ -52,9 +52,8 @@ pub fn read_text(text: Text, request: &Request) -> Result<Dataset> {
         "\"{first}\" could be a header or the first string; say which with --header or --no-header"
     );
     let (mut texts, mut lines) = (Texts::default(), LineNumbers::default());
-    let is_code = request.metric.is_some_and(|metric| metric != Metric::Levenshtein);
     text.each_line(|number, line| {
-        texts.push(if is_code { line.trim_ascii() } else { line });
+        texts.push(line.trim_ascii());
         lines.push(number);
         limits::check_items(texts.len())
     })?;
@@ -82,8 +81,8 @@ pub fn read_column(mut sheet: Sheet, request: &Request) -> Result<Dataset> {
         &columns,
         &[],
         |row, part: &mut Texts| {
-            let cell = row.cell(columns.data[0]);
-            if cell.trim_ascii().is_empty() {
+            let cell = row.word(columns.data[0]);
+            if cell.is_empty() {
                 ensure!(
                     request.skip_invalid,
                     "{}: the string is empty; {SKIP_INVALID}",

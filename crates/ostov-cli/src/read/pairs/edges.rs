@@ -122,7 +122,11 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
         let mut ends = [None; 2];
         for (side, end) in ends.iter_mut().enumerate() {
             let id = row.word(cells.ends[side]);
-            ensure!(!id.is_empty(), "{}: an edge needs two ids, but one is blank", row.place());
+            ensure!(
+                !id.is_empty(),
+                "{}: an edge needs two ids, but one is blank; drop units or totals with --skip-lines",
+                row.place()
+            );
             if let Some(dataset) = datasets[side] {
                 run.texts.push(row.word(dataset));
                 run.texts.extend_last(DATASET_JOINT);

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, bail, ensure};
 use ostov::names;
 
-use super::cell::Content;
-use super::{Role, Table};
+use super::cell::{Content, plain_number};
+use super::{Record, Role, Table};
 use crate::console::{count, list};
 
 #[derive(Default)]
@@ -34,8 +34,9 @@ impl Table<'_> {
 
     /// The id and the data. Unless `data` is given, it is whatever suits the table's role.
     pub fn columns(&mut self, data: Vec<usize>) -> Result<Columns> {
+        let is_given = !data.is_empty();
         let data = match &*self.header.lists {
-            _ if !data.is_empty() => data,
+            _ if is_given => data,
             [] => return self.infer_columns(),
             [(_, embedding)] => embedding.clone().collect(),
             several => {
@@ -45,8 +46,9 @@ impl Table<'_> {
         };
         let taken: HashSet<_> = data.iter().collect();
         let free = (0..self.header.width()).filter(|column| !taken.contains(column));
-        let id = self.id(&free.map(|column| (column, self.holds(column))).collect::<Vec<_>>())?;
-        Ok(Columns { id, data, ..Columns::default() })
+        let id = self.id(&free.clone().map(|at| (at, self.holds(at))).collect::<Vec<_>>())?;
+        let left_out = free.filter(|&at| !is_given && id != Some(at)).collect();
+        Ok(Columns { id, data, left_out, presumed_text: Vec::new() })
     }
 
     fn infer_columns(&mut self) -> Result<Columns> {
@@ -61,8 +63,11 @@ impl Table<'_> {
             }
             let is_data = match self.role {
                 Role::Categories => holds != Content::Missing,
+                // Numbers that are no calls make an error, not a column of text.
                 Role::Calls => {
-                    holds != Content::Word && header.name(at).is_none_or(names::is_locus)
+                    let is_number = |row: &Record| plain_number(row.word(at)).is_some();
+                    (holds != Content::Word || self.sample.iter().any(is_number))
+                        && header.name(at).is_none_or(names::is_locus)
                 }
                 _ => holds == Content::Numeral,
             };
@@ -138,7 +143,12 @@ impl Table<'_> {
             columns.id.map_or("row numbers".into(), |id| format!("from column {}", labels(&[id]))),
         )];
         if !columns.left_out.is_empty() {
-            notes.push(format!("Left out as text, ids or blank: {}", labels(&columns.left_out)));
+            let why = if self.header.lists.is_empty() {
+                "as text, ids or blank"
+            } else {
+                "beside the list"
+            };
+            notes.push(format!("Left out {why}: {}", labels(&columns.left_out)));
         }
         notes
     }

@@ -2,13 +2,15 @@
 
 mod plan;
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use ostov::EdgeStream;
 
 use super::matrix::{Matrix, Shape};
 use crate::dataset::{Dataset, Place};
-use crate::read::table::Sheet;
 use crate::read::table::cell::{Content, content};
+use crate::read::table::{Columns, Sheet, Table};
 use crate::read::{Request, limits};
 use plan::Plan;
 
@@ -42,6 +44,20 @@ pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
         }
         None => matches!(shape, Shape::Lower { .. }) && (plan.size.is_some() || rows.len() > 2),
     }
+}
+
+/// Fails if a table that is about to be read as points names its columns as it does its rows.
+pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
+    let Some(id) = columns.id else { return Ok(()) };
+    let names: HashSet<_> = columns.data.iter().filter_map(|&at| table.header.name(at)).collect();
+    let ids = table.sample.iter().map(|row| row.word(id));
+    let shared = ids.filter(|id| names.contains(id) && content(id) == Content::Word).count();
+    ensure!(
+        shared < 2 || 2 * shared <= table.sample.len(),
+        "rows and columns have the same names, so this could be a distance matrix; say which with \
+         --kind matrix or --kind points"
+    );
+    Ok(())
 }
 
 pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
