@@ -13,9 +13,20 @@ impl Texts {
         self.ends.len()
     }
 
+    #[inline]
     pub fn get(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.text[start..self.ends[index]]
+        &self.text[self.range(index)]
+    }
+
+    /// Unlike `get`, does not touch the text itself.
+    #[inline]
+    pub fn bytes(&self, index: usize) -> Option<&[u8]> {
+        (index < self.len()).then(|| &self.text.as_bytes()[self.range(index)])
+    }
+
+    #[inline]
+    fn range(&self, index: usize) -> Range<usize> {
+        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {

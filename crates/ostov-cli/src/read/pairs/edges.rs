@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 use ostov::EdgeStream;
 
 use super::links::Links;
-use super::names::{Names, as_number};
+use super::names::{Keys, Names};
 use super::numbered::{Numbered, Numbering};
 use super::{EdgeCells, roles};
 use crate::console::{count, list};
-use crate::dataset::{Dataset, Texts};
+use crate::dataset::Dataset;
 use crate::read::Request;
 use crate::read::table::cell::Content;
 use crate::read::table::{Counts, Record, Sheet, Table, check_promise, could_be_header};
@@ -109,50 +109,31 @@ pub fn read(mut table: Table, request: &Request, stream: EdgeStream) -> Result<D
     }
 }
 
-/// The edges of a run of records. An end is its id as a number, or else the next of `texts`.
-#[derive(Default)]
-struct Run {
-    edges: Vec<([Option<u32>; 2], f64)>,
-    texts: Texts,
-}
-
 fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<Dataset> {
     let datasets = DATASETS.map(|name| table.header.find(name).ok());
-    let parse = |row: &Record, run: &mut Run| {
-        let mut ends = [None; 2];
-        for (side, end) in ends.iter_mut().enumerate() {
-            let id = row.word(cells.ends[side]);
+    let parse = |row: &Record, (ends, weights): &mut (Keys, Vec<f64>)| {
+        for (&column, &dataset) in cells.ends.iter().zip(&datasets) {
+            let id = row.word(column);
             ensure!(
                 !id.is_empty(),
-                "{}: an edge needs two ids, but one is blank; drop units or totals with --skip-lines",
+                "{}: an edge needs two ids, but one is blank; drop units or totals with \
+                 --skip-lines",
                 row.place()
             );
-            if let Some(dataset) = datasets[side] {
-                run.texts.push(row.word(dataset));
-                run.texts.extend_last(DATASET_JOINT);
-                run.texts.extend_last(id);
-            } else {
-                *end = as_number(id);
-                if end.is_none() {
-                    run.texts.push(id);
-                }
+            match dataset {
+                Some(dataset) => ends.push(&[row.word(dataset), id].join(DATASET_JOINT)),
+                None => ends.push(id),
             }
         }
-        run.edges.push((ends, cells.weight(row)?));
+        weights.push(cells.weight(row)?);
         Ok(())
     };
     let mut names = Names::new();
     let ids: Vec<_> = cells.ends.into_iter().chain(datasets.into_iter().flatten()).collect();
-    let pairs = table.fold(cells.weight.as_slice(), &ids, parse, |run: Run| {
-        let mut texts = run.texts.iter();
-        let mut item = |end: Option<u32>| match end {
-            Some(number) => names.item_numbered(number),
-            None => names.item_named(texts.next().unwrap_or_default()),
-        };
-        // Apart from the stream's work, many look-ups wait for memory at once.
-        let items: Vec<_> = run.edges.iter().map(|(ends, _)| ends.map(&mut item)).collect();
-        let mut edges = items.iter().zip(&run.edges);
-        edges.try_for_each(|(&[a, b], &(_, weight))| links.push(a, b, weight))
+    let pairs = table.fold(cells.weight.as_slice(), &ids, parse, |(ends, weights)| {
+        let items = names.items(&ends);
+        let mut edges = items.as_chunks().0.iter().zip(weights);
+        edges.try_for_each(|(&[a, b], weight)| links.push(a, b, weight))
     })?;
 
     if let Some(Counts { line, items, second }) = table.counts {

@@ -10,6 +10,7 @@ mod mirror;
 mod names;
 mod numbered;
 mod roles;
+mod slots;
 pub mod triples;
 
 use anyhow::{Result, bail};
@@ -39,7 +40,7 @@ impl EdgeCells {
     }
 
     /// NaN if the record only declares its items.
-    #[inline]
+    #[inline(always)]
     fn weight(&self, row: &Record) -> Result<f64> {
         let Some(column) = self.weight else { return Ok(1.0) };
         match row.number(column, self.notation) {

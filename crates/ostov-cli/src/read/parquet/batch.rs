@@ -52,7 +52,9 @@ impl Batch {
     pub fn each_record(&self, visit: &mut Visit) -> Result<()> {
         let mut record = Record::default();
         for (at, row) in self.rows.clone().enumerate() {
-            record.clear();
+            record.text.to_mut().clear();
+            record.cells.clear();
+            record.floats.clear();
             record.line = row;
             for cells in &self.columns {
                 let (fields, width) = (cells.row(at), cells.column.spread.len());
@@ -75,7 +77,7 @@ impl Batch {
 }
 
 fn push(record: &mut Record, field: &Field, wanted: Use) -> Result<()> {
-    let (start, text) = (record.text.len(), &mut record.text);
+    let (start, text) = (record.text.len(), record.text.to_mut());
     let float = match *field {
         Field::Float16(value) => value.into(),
         Field::Float(value) => value.into(),

@@ -39,6 +39,7 @@ pub fn plain_number(cell: &str) -> Option<f64> {
     (value.abs() < FIRST_INEXACT || !is_rounded_integer(cell, value)).then_some(value)
 }
 
+#[cold]
 fn is_rounded_integer(cell: &str, value: f64) -> bool {
     let digits = cell.trim().trim_start_matches(['+', '-', '0']);
     digits.bytes().all(|byte| byte.is_ascii_digit()) && format!("{:.0}", value.abs()) != digits

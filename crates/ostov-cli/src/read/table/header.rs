@@ -101,7 +101,6 @@ impl Header {
         row.len() == self.width() || (row.len() > self.width() && row.width() <= self.width())
     }
 
-    #[inline]
     pub fn check_fit(&self, row: &Record) -> Result<()> {
         ensure!(
             self.fits(row),

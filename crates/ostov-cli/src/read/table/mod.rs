@@ -41,7 +41,7 @@ pub struct Table<'a> {
     /// The line of counts above the rows, if there is one.
     pub counts: Option<Counts>,
     /// The first rows of data.
-    pub sample: Vec<Record>,
+    pub sample: Vec<Record<'static>>,
     pub notes: Vec<String>,
 }
 
@@ -108,7 +108,9 @@ impl<'a> Table<'a> {
                 if row.hashed && is_comment(row, header, numbers, has_word_vectors)? {
                     return Ok(());
                 }
-                header.check_fit(row)?;
+                if row.len() != header.width() {
+                    header.check_fit(row)?;
+                }
                 *rows += 1;
                 parse(row, part)
             },

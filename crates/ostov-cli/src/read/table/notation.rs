@@ -35,6 +35,7 @@ impl Notation {
         self.rewritten(cell.trim())
     }
 
+    #[inline(never)]
     fn rewritten(self, cell: &str) -> Option<f64> {
         if let Some(value) = truth(cell).filter(|_| self.truth) {
             return Some(value.into());

@@ -1,5 +1,6 @@
 //! One row of a table.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -9,8 +10,8 @@ use crate::dataset::Place;
 
 pub type Visit<'a> = dyn FnMut(&Record) -> Result<()> + 'a;
 
-#[derive(Clone, Default)]
-pub struct Record {
+#[derive(Default)]
+pub struct Record<'a> {
     /// The line on which it starts or, in Parquet, its row.
     pub line: usize,
     /// It has cells in quotes.
@@ -18,18 +19,16 @@ pub struct Record {
     /// It starts with `#`, so it may be a comment.
     pub hashed: bool,
     /// The line as written, unless it is quoted.
-    pub text: String,
+    pub text: Cow<'a, str>,
     pub cells: Vec<Range<usize>>,
     /// Parquet only: the cells stored as floats, and NaN for the others.
     pub floats: Vec<f64>,
 }
 
-impl Record {
-    pub fn clear(&mut self) {
-        self.quoted = false;
-        self.text.clear();
-        self.cells.clear();
-        self.floats.clear();
+impl Record<'_> {
+    pub fn to_static(&self) -> Record<'static> {
+        let (cells, floats) = (self.cells.clone(), self.floats.clone());
+        Record { text: self.text.to_string().into(), cells, floats, ..*self }
     }
 
     pub fn place(&self) -> Place {
@@ -41,13 +40,13 @@ impl Record {
     }
 
     /// A cell as it was written, or nothing beyond the last.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |range| &self.text[range.clone()])
     }
 
     /// A cell without the spaces around it.
-    #[inline]
+    #[inline(always)]
     pub fn word(&self, column: usize) -> &str {
         self.cell(column).trim_ascii()
     }
@@ -56,7 +55,7 @@ impl Record {
         (0..self.len()).map(|column| self.cell(column))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, column: usize, notation: Notation) -> Option<f64> {
         match self.floats.get(column) {
             Some(&value) if !value.is_nan() => Some(value),
@@ -70,7 +69,7 @@ impl Record {
     }
 
     /// The number of cells, leaving out blank ones at the end.
-    #[inline]
+    #[inline(always)]
     pub fn width(&self) -> usize {
         (0..self.len()).rfind(|&column| !self.word(column).is_empty()).map_or(0, |last| last + 1)
     }

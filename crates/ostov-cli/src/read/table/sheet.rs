@@ -17,7 +17,7 @@ const MOST_THREADS: usize = 16;
 pub struct Sheet {
     source: Source,
     /// The first records: enough to judge the layout by.
-    pub sample: Vec<Record>,
+    pub sample: Vec<Record<'static>>,
     /// Records above this line are passed over.
     first_line: usize,
     pub notes: Vec<String>,
@@ -63,7 +63,7 @@ impl Sheet {
         Ok(Self::new(Source::Parquet(Box::new(file)), sample))
     }
 
-    fn new(source: Source, sample: Vec<Record>) -> Self {
+    fn new(source: Source, sample: Vec<Record<'static>>) -> Self {
         Self { source, sample, first_line: 0, notes: Vec::new() }
     }
 
@@ -164,9 +164,9 @@ impl Piece {
     }
 }
 
-fn collect(records: &mut Vec<Record>) -> impl FnMut(&Record) -> Result<()> {
+fn collect(records: &mut Vec<Record<'static>>) -> impl FnMut(&Record) -> Result<()> {
     |record| {
-        records.push(record.clone());
+        records.push(record.to_static());
         Ok(())
     }
 }

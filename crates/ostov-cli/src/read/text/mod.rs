@@ -2,6 +2,7 @@
 
 mod blocks;
 pub mod delimiter;
+mod marks;
 mod split;
 
 use anyhow::Result;

@@ -8,6 +8,7 @@ use csv_core::ReadFieldResult;
 use super::Block;
 use super::blocks::count_lines;
 use super::delimiter::{NONE, SPACES, WORDS};
+use super::marks::Marks;
 use crate::read::limits::{CELL_MIB, COLUMNS};
 use crate::read::table::{Record, Visit, is_remark};
 
@@ -24,11 +25,13 @@ impl Block {
         // The text has no NUL.
         let mark = if delimiter == NONE { 0 } else { delimiter };
         let parser = csv_core::ReaderBuilder::new().delimiter(mark).build();
-        let mut splitter = Splitter { delimiter, has_quotes, parser, unquoted: Vec::new() };
+        let marks = Marks::new(text.as_bytes(), delimiter);
+        let mut splitter = Splitter { delimiter, has_quotes, marks, parser, unquoted: Vec::new() };
         let mut record = Record { line: self.first_line(), ..Record::default() };
-        let mut rest = &*text;
-        while !rest.is_empty() {
-            let Some(length) = splitter.split(rest, &mut record)? else {
+        let mut offset = 0;
+        while offset < text.len() {
+            let rest = &text[offset..];
+            let Some(length) = splitter.split(rest, offset, &mut record)? else {
                 ensure!(rest.len() <= CELL_MIB << 20, stray_quote(record.line));
                 return Ok(Some(Self::new(rest, record.line)));
             };
@@ -42,7 +45,7 @@ impl Block {
                 visit(&record)?;
             }
             record.line += if record.quoted { count_lines(&rest.as_bytes()[..length]) } else { 1 };
-            rest = &rest[length..];
+            offset += length;
         }
         Ok(None)
     }
@@ -53,24 +56,34 @@ impl Block {
     }
 }
 
-struct Splitter {
+struct Splitter<'a> {
     delimiter: u8,
     has_quotes: bool,
+    marks: Marks<'a>,
     parser: csv_core::Reader,
     unquoted: Vec<u8>,
 }
 
-impl Splitter {
-    /// Fills `record` from the start of `text`, and returns the length taken. Lines with no quotes
-    /// are split here, several times as fast as by the parser.
-    fn split(&mut self, text: &str, record: &mut Record) -> Result<Option<usize>> {
-        record.clear();
-        record.hashed = text.starts_with('#');
+impl<'a> Splitter<'a> {
+    /// Fills `record` from the start of `text`, which is at `offset` in the block, and returns the
+    /// length taken. Lines with no quotes are split here, several times as fast as by the parser.
+    #[inline]
+    fn split(
+        &mut self,
+        text: &'a str,
+        offset: usize,
+        record: &mut Record<'a>,
+    ) -> Result<Option<usize>> {
+        record.cells.clear();
+        (record.quoted, record.hashed) = (false, text.starts_with('#'));
         let (bytes, mut start, mut is_first_quote) = (text.as_bytes(), 0, true);
-        for end in memchr::memchr3_iter(self.delimiter, b'\n', b'"', bytes) {
+        while let Some(mark) = self.marks.next() {
+            let end = mark - offset;
             if bytes[end] == b'"' {
                 if is_first_quote && self.has_quoting(text) {
-                    return self.split_quoted(bytes, record);
+                    let length = self.split_quoted(bytes, record)?;
+                    self.marks.move_to(offset + length.unwrap_or(0));
+                    return Ok(length);
                 }
                 is_first_quote = false;
                 continue;
@@ -80,7 +93,7 @@ impl Splitter {
             }
             start = end + 1;
             if bytes[end] == b'\n' {
-                record.text.push_str(&text[..end]);
+                record.text = text[..end].into();
                 break;
             }
         }
@@ -98,6 +111,7 @@ impl Splitter {
     }
 
     /// The parser accepts any quoting, so a stray mark would swallow rows. That is refused here.
+    #[inline(never)]
     fn split_quoted(&mut self, bytes: &[u8], record: &mut Record) -> Result<Option<usize>> {
         record.cells.clear();
         record.quoted = true;
@@ -115,7 +129,7 @@ impl Splitter {
             }
             (read, written) = (read + taken, written + made);
             if record_end {
-                record.text.push_str(str::from_utf8(&self.unquoted[..written])?);
+                record.text = str::from_utf8(&self.unquoted[..written])?.to_owned().into();
                 return Ok(Some(read));
             }
         }
