@@ -57,7 +57,9 @@ impl Condensed {
                 done += 1;
                 growth.merge(edge.rows());
             }
-            growth.finish_level(level[0].weight, tree.weighting.density(level[0].weight));
+            if !growth.new_sets.is_empty() || !growth.new_children.is_empty() {
+                growth.finish_level(level[0].weight, tree.weighting.density(level[0].weight));
+            }
         }
         if tree.parts() > 1 || tree.items == 1 {
             (0..tree.items).for_each(|item| growth.merge((0, item)));

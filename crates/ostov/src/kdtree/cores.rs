@@ -6,62 +6,71 @@ use fearless_simd::{f64x8, prelude::*};
 use super::KdTree;
 use crate::kernel::lanes::{LANES, Lanes};
 
-/// Reduced core distances, or none if distances stay as they are.
+/// The core distances of a leaf's points, or the least in each of a node's boxes.
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    pub reduced: Lanes,
+    /// Unequal reduced distances can have one root, so only these tell which are tied.
+    pub distances: Lanes,
+}
+
+impl Line {
+    pub const EMPTY: Self = Self { reduced: Lanes::EMPTY, distances: Lanes::EMPTY };
+}
+
+/// Empty if distances stay as they are.
 #[derive(Default)]
 pub(crate) struct Cores {
-    of_points: Vec<Lanes>,
-    of_slots: Vec<Lanes>,
+    pub of_leaves: Vec<Line>,
+    pub of_nodes: Vec<Line>,
 }
 
 impl Cores {
-    /// From a line for each leaf.
-    pub fn new(tree: &KdTree, of_points: Vec<Lanes>) -> Self {
-        let mut of_slots = vec![Lanes::EMPTY; tree.nodes.len()];
+    pub fn new(tree: &KdTree, of_leaves: Vec<Line>) -> Self {
+        let mut of_nodes = vec![Line::EMPTY; tree.nodes.len()];
+        let least = |line: Lanes| line.0.into_iter().fold(f64::INFINITY, f64::min);
         for (index, node) in tree.nodes.iter().enumerate() {
             for (lane, &child) in node.children[..node.len as usize].iter().enumerate() {
-                let below = if index < tree.twigs { &of_points } else { &of_slots }[child as usize];
-                of_slots[index].0[lane] = below.0.into_iter().fold(f64::INFINITY, f64::min);
+                let below = if index < tree.twigs { &of_leaves } else { &of_nodes }[child as usize];
+                of_nodes[index].reduced.0[lane] = least(below.reduced);
+                of_nodes[index].distances.0[lane] = least(below.distances);
             }
         }
-        Self { of_points, of_slots }
+        Self { of_leaves, of_nodes }
     }
 
+    /// The reduced core distance at a position, and the distance itself.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.of_points.is_empty()
+    pub fn of_point(&self, position: u32) -> Option<(f64, f64)> {
+        let (line, lane) =
+            (self.of_leaves.get(position as usize / LANES)?, position as usize % LANES);
+        Some((line.reduced.0[lane], line.distances.0[lane]))
     }
 
+    /// Raises the reduced distances from each point of a `leaf` to the points or boxes of `others`.
     #[inline(always)]
-    pub fn of_point(&self, position: u32) -> f64 {
-        self.of_points
-            .get(position as usize / LANES)
-            .map_or(0.0, |line| line.0[position as usize % LANES])
-    }
-
-    pub(super) fn of_slot(&self, slot: usize) -> f64 {
-        self.of_slots.get(slot / LANES).map_or(0.0, |line| line.0[slot % LANES])
-    }
-
-    /// Raises the distances from each point of a `leaf` to the points of an `other`.
-    #[inline(always)]
-    pub fn to_points<S: Simd>(&self, distances: &mut [f64x8<S>; LANES], leaf: usize, other: usize) {
-        if !self.is_empty() {
-            raise(distances, &self.of_points[leaf], &self.of_points[other]);
-        }
-    }
-
-    /// Raises the distances from each point of a `leaf` to the boxes of a `node`.
-    #[inline(always)]
-    pub fn to_boxes<S: Simd>(&self, distances: &mut [f64x8<S>; LANES], leaf: usize, node: usize) {
-        if !self.is_empty() {
-            raise(distances, &self.of_points[leaf], &self.of_slots[node]);
+    pub fn raise<S: Simd>(
+        &self,
+        reduced: &mut [f64x8<S>; LANES],
+        leaf: usize,
+        others: Option<&Line>,
+    ) {
+        let Some(others) = others else { return };
+        for (reduced, &own) in reduced.iter_mut().zip(&self.of_leaves[leaf].reduced.0) {
+            *reduced = reduced.max(others.reduced.load(reduced.simd).max(own));
         }
     }
 }
 
+/// Turns a reduced distance from a point into a number that orders like the point's edges.
+///
+/// Most of the edges inside a point's core are tied at its core distance, and go by their plain
+/// distances. So only another's core distance counts here, and only if it is the greater.
 #[inline(always)]
-fn raise<S: Simd>(distances: &mut [f64x8<S>; LANES], own: &Lanes, others: &Lanes) {
-    for (distances, &own) in distances.iter_mut().zip(&own.0) {
-        *distances = distances.max(others.load(distances.simd).max(own));
-    }
+pub(crate) fn rank_among_neighbours<S: Simd>(
+    reduced: f64x8<S>,
+    own_distance: f64x8<S>,
+    (other_reduced, other_distance): (f64x8<S>, f64x8<S>),
+) -> f64x8<S> {
+    other_distance.simd_gt(own_distance).select(reduced.max(other_reduced), reduced)
 }

@@ -6,7 +6,7 @@
 
 mod branches;
 mod cells;
-mod cores;
+pub(crate) mod cores;
 mod twigs;
 mod walk;
 
@@ -102,12 +102,10 @@ impl KdTree {
     #[inline(always)]
     pub fn reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
         let plain = self.plain_reduced(norm, a, b);
-        if self.cores.is_empty() { plain } else { plain.max(self.core(a, b)) }
-    }
-
-    #[inline(always)]
-    fn core(&self, a: u32, b: u32) -> f64 {
-        self.cores.of_point(a).max(self.cores.of_point(b))
+        match self.cores.of_point(a).zip(self.cores.of_point(b)) {
+            Some(((a, _), (b, _))) => plain.max(a.max(b)),
+            None => plain,
+        }
     }
 
     #[inline(always)]
@@ -128,8 +126,10 @@ impl KdTree {
 
     #[inline(always)]
     pub fn edge(&self, norm: impl Norm, a: u32, b: u32) -> Reach {
-        let core = if self.cores.is_empty() { 0.0 } else { self.core(a, b) };
-        reach(norm, (self.row(a), self.row(b)), self.plain_reduced(norm, a, b), core)
+        let plain = norm.distance(self.plain_reduced(norm, a, b));
+        let cores = self.cores.of_point(a).zip(self.cores.of_point(b));
+        let weight = cores.map_or(plain, |((_, a), (_, b))| plain.max(a.max(b)));
+        Reach { edge: Edge::new(self.row(a), self.row(b), weight), plain }
     }
 
     /// An edge that comes no later than any from this position to a point under this slot.
@@ -142,18 +142,13 @@ impl KdTree {
                 norm.side(column).map_or(f64::INFINITY, |side| side - (high - x).max(x - low));
             (x - x.max(low).min(high)).abs().min(round)
         });
-        let core = self.cores.of_point(position).max(self.cores.of_slot(slot));
-        reach(
-            norm,
-            (self.row(position), self.nodes[node].lowest_rows[lane]),
-            norm.reduced(gaps),
-            core,
-        )
+        let plain = norm.distance(norm.reduced(gaps));
+        let cores = self.cores.of_point(position).zip(self.cores.of_nodes.get(node));
+        let weight =
+            cores.map_or(plain, |((_, own), line)| plain.max(own.max(line.distances.0[lane])));
+        Reach {
+            edge: Edge::new(self.row(position), self.nodes[node].lowest_rows[lane], weight),
+            plain,
+        }
     }
-}
-
-#[inline(always)]
-fn reach(norm: impl Norm, (a, b): (u32, u32), reduced: f64, core: f64) -> Reach {
-    let plain = norm.distance(reduced);
-    Reach { edge: Edge::new(a, b, if core > reduced { norm.distance(core) } else { plain }), plain }
 }

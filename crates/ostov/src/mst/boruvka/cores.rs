@@ -4,13 +4,14 @@ use fearless_simd::{dispatch, f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::Region;
+use crate::kdtree::cores::Line;
 use crate::kdtree::{KdTree, Visitor, Walker};
-use crate::kernel::lanes::{LANES, Lanes};
+use crate::kernel::lanes::{LANES, Lanes, set_bits};
 use crate::metric::{DOUBT, Key, Norm, estimate};
 use crate::mst::Problem;
 use crate::run::{Cancelled, Run, pieces};
 
-/// For each leaf, the reduced core distances of its points, given how many rows each stands for.
+/// For each leaf, the core distances of its points, given how many rows each stands for.
 /// One that is above the `max_distance` may be wrong, but is still above it.
 pub(super) fn find<N: Norm>(
     tree: &KdTree,
@@ -18,9 +19,9 @@ pub(super) fn find<N: Norm>(
     copies: &[[u32; LANES]],
     min_samples: usize,
     run: &Run,
-) -> Result<Vec<Lanes>, Cancelled> {
+) -> Result<Vec<Line>, Cancelled> {
     let regions = super::regions(tree);
-    let mut cores = run.buffer(tree.rows.len(), |_| Lanes::EMPTY);
+    let mut cores = run.buffer(tree.rows.len(), |_| Line::EMPTY);
     let outputs = pieces(&mut cores, regions.iter().map(|region| region.leaves.len()));
     run.for_each(regions.iter().zip(outputs), |(region, cores)| {
         run.advance(super::CORES_SHARE / regions.len() as f64);
@@ -37,7 +38,7 @@ fn in_region<S: Simd, N: Norm>(
     copies: &[[u32; LANES]],
     min_samples: usize,
     region: &Region,
-    cores: &mut [Lanes],
+    cores: &mut [Line],
 ) {
     let norm = problem.norm;
     let unreached = f64x8::splat(simd, Key::limit(norm, problem.max_distance).ceiling());
@@ -50,7 +51,8 @@ fn in_region<S: Simd, N: Norm>(
         let mut nearest = Nearest { tree, norm, copies, queries, distances, filled: 0 };
         nearest.visit(std::iter::once(leaf));
         walker.walk(slot, used, &mut nearest);
-        cores.store(used.select(nearest.farthest(), Lanes::EMPTY.load(simd)));
+        cores.reduced.store(used.select(nearest.farthest(), Lanes::EMPTY.load(simd)));
+        cores.distances = Lanes(cores.reduced.0.map(|reduced| norm.distance(reduced)));
     }
 }
 
@@ -118,7 +120,7 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
             for (lane, distances) in distances.iter().enumerate() {
                 near |= u64::from(distances.simd_lt(farthest).any_true()) << lane;
             }
-            for lane in crate::kernel::lanes::set_bits(near) {
+            for lane in set_bits(near) {
                 for _ in 0..self.distances.len().min(self.copies[leaf][lane % LANES] as usize) {
                     self.insert(distances[lane % LANES]);
                 }

@@ -110,7 +110,10 @@ fn raise<N: Norm>(
     let mut reaches = memory::with_capacity(rows);
     run.extend(&mut reaches, repeats.len(), |index| {
         let core = tree.cores.of_point(positions[repeats[index].low as usize]);
-        Reach { edge: Edge { weight: problem.norm.distance(core), ..repeats[index] }, plain: 0.0 }
+        Reach {
+            edge: Edge { weight: core.map_or(0.0, |core| core.1), ..repeats[index] },
+            plain: 0.0,
+        }
     });
     Ok(reaches)
 }

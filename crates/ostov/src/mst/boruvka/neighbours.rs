@@ -6,6 +6,7 @@ use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Region;
+use crate::kdtree::cores::{Line, rank_among_neighbours};
 use crate::kdtree::{KdTree, NONE, Visitor, Walker};
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::metric::{Key, Norm, estimate};
@@ -46,7 +47,8 @@ pub(super) fn find<S: Simd, N: Norm>(
         let positions = u64x8::from_fn(simd, |lane| lane as u64) + (leaf * LANES) as u64;
         let unfilled = used.select(positions | limit.ceiling().to_bits(), positions);
         let entries = [unfilled.bitcast(); NEIGHBOURS + 1];
-        let mut nearest = Nearest { tree, norm, leaf, queries, entries, offers };
+        let cores = tree.cores.of_leaves.get(leaf);
+        let mut nearest = Nearest { tree, norm, cores, queries, entries, offers };
         nearest.visit_own(leaf);
         walker.walk(slot, used, &mut nearest);
 
@@ -64,14 +66,17 @@ pub(super) fn find<S: Simd, N: Norm>(
             order_exactly(simd, tree, norm, leaf, lists);
         }
 
-        let doubt = keys[NEIGHBOURS].min(u64::from(limit.0));
-        let certain = (keys[0] + u64::from(Key::SLACK)).simd_lt(doubt);
+        // No edge of a point is lighter than its core distance.
+        let floor = cores.map_or(keys[0], |cores| cores.reduced.load(simd).to_bits() >> 32);
+        let certain = (keys[0] + u64::from(Key::SLACK)).simd_lt(keys[NEIGHBOURS])
+            & (keys[0].max(floor) + u64::from(Key::SLACK)).simd_lt(u64::from(limit.0));
         let partner = certain.select(u64x8::from_fn(simd, |lane| lists[lane][0].into()), positions);
         let unused = u64x8::splat(simd, NONE.into());
         for (out, partner) in partners.iter_mut().zip(used.select(partner, unused).to_array()) {
             *out.get_mut() = partner as u32;
         }
-        *radii = used.select(keys[NEIGHBOURS], unused).to_array().map(|radius| radius as u32);
+        *radii =
+            used.select(keys[NEIGHBOURS].max(floor), unused).to_array().map(|radius| radius as u32);
     }
     walker.steps
 }
@@ -119,7 +124,8 @@ fn order_exactly<S: Simd>(
 struct Nearest<'a, S: Simd, N> {
     tree: &'a KdTree,
     norm: N,
-    leaf: usize,
+    /// Of the queries, under mutual reachability.
+    cores: Option<&'a Line>,
     queries: &'a [Lanes],
     /// Sorted entries, each a key above a position. Read as floats they order the same way, and
     /// every instruction set has a minimum for those. The last one only sets the radius.
@@ -148,7 +154,15 @@ impl<S: Simd, N: Norm> Nearest<'_, S, N> {
         let simd = limits.simd;
         let mut distances =
             estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
-        self.tree.cores.to_points(&mut distances, leaf, self.leaf);
+        if let Some((own, others)) = self.cores.zip(self.tree.cores.of_leaves.get(leaf)) {
+            for (lane, distances) in distances.iter_mut().enumerate() {
+                let other = (
+                    f64x8::splat(simd, others.reduced.0[lane]),
+                    f64x8::splat(simd, others.distances.0[lane]),
+                );
+                *distances = rank_among_neighbours(*distances, own.distances.load(simd), other);
+            }
+        }
         let first = u64x8::splat(simd, (leaf * LANES) as u64);
         for (lane, distances) in distances.into_iter().enumerate() {
             let near = distances.simd_lt(limits) & mask64x8::from_bitmask(simd, lanes(lane));
@@ -182,7 +196,12 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let (simd, tree) = (wanted.token(), self.tree);
         let mut bounds = estimate::to_boxes(simd, self.norm, self.queries, tree.boxes(node));
-        tree.cores.to_boxes(&mut bounds, self.leaf, node);
+        if let Some((own, boxes)) = self.cores.zip(tree.cores.of_nodes.get(node)) {
+            let boxes = (boxes.reduced.load(simd), boxes.distances.load(simd));
+            for (bounds, &own) in bounds.iter_mut().zip(&own.distances.0) {
+                *bounds = rank_among_neighbours(*bounds, f64x8::splat(simd, own), boxes);
+            }
+        }
         within(bounds, self.limits(), wanted)
     }
 

@@ -125,7 +125,7 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let (simd, Round { tree, norm, lightest, .. }) = (wanted.token(), self.round);
         let mut bounds = estimate::to_boxes(simd, *norm, tree.leaf(self.leaf), tree.boxes(node));
-        tree.cores.to_boxes(&mut bounds, self.leaf, node);
+        tree.cores.raise(&mut bounds, self.leaf, tree.cores.of_nodes.get(node));
         let least = self.least(&bounds, wanted);
         let mut near = least.simd_lt(self.bound * (1.0 - DOUBT));
         // A box about as far as the lightest edge is settled exactly, and then by its lowest row,
@@ -150,7 +150,7 @@ impl<S: Simd, N: Norm> Visitor<S> for Search<'_, S, N> {
             }
             let mut distances =
                 estimate::to_points(simd, *norm, tree.leaf(self.leaf), tree.leaf(leaf));
-            tree.cores.to_points(&mut distances, self.leaf, leaf);
+            tree.cores.raise(&mut distances, self.leaf, tree.cores.of_leaves.get(leaf));
             self.clear(&distances, foreign);
             let least = self.least(&distances, foreign);
             if least.simd_lt(self.reach()).any_true() {
