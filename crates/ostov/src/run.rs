@@ -4,6 +4,7 @@
 
 use std::num::NonZero;
 use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -103,9 +104,13 @@ impl Run {
         if self.threads == 1 {
             return tasks.into_iter().map(checked).collect();
         }
-        let tasks: Vec<T> = tasks.into_iter().collect();
-        let results: Vec<_> = tasks.into_par_iter().with_max_len(1).map(checked).collect();
-        results.into_iter().collect()
+        let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+        in_parallel(slots.len(), &|index| {
+            let (task, result) = &mut *slots[index].lock().expect("a slot has one user");
+            *result = task.take().and_then(|task| checked(task).ok());
+        });
+        let result = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok()?.1;
+        slots.into_iter().map(result).collect::<Option<_>>().ok_or(Cancelled)
     }
 
     pub fn for_each<T: Send>(
@@ -158,10 +163,15 @@ impl Run {
         if self.threads == 1 || count * size_of::<T>() <= TASK_BYTES {
             buffer.extend((0..count).map(value));
         } else {
-            let indices = (0..count).into_par_iter().with_min_len(TASK_BYTES / size_of::<T>());
-            buffer.par_extend(indices.map(&value));
+            memory::extend(buffer, count, TASK_BYTES.div_ceil(size_of::<T>()), value, in_parallel);
         }
     }
+}
+
+/// Does `work` for each index below `count`. It is not generic, since each copy of the thread
+/// pool's machinery takes long to compile.
+fn in_parallel(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().with_max_len(1).for_each(work);
 }
 
 /// Consecutive ranges of up to `step` that cover `0..len`.

@@ -1,4 +1,6 @@
-//! Hints about memory: huge pages for large buffers, and prefetching.
+//! Large buffers, on huge pages and filled by many threads, and prefetching.
+
+use std::sync::Mutex;
 
 /// An empty vector with room for `capacity` values, on huge pages if it is large. They spare most
 /// of the page faults and TLB misses.
@@ -22,6 +24,30 @@ fn advise_huge<T>(buffer: &Vec<T>) {
         // its contents nor its permissions. A refusal only leaves the pages small.
         unsafe { libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
     }
+}
+
+/// Appends `value(index)` for each index below `count`, in tasks of `step` values. `each` is to
+/// run its second argument for every task number below its first.
+#[allow(unsafe_code)]
+pub fn extend<T: Send>(
+    buffer: &mut Vec<T>,
+    count: usize,
+    step: usize,
+    value: impl Fn(usize) -> T + Sync,
+    each: fn(usize, &(dyn Fn(usize) + Sync)),
+) {
+    buffer.reserve(count);
+    let pieces = buffer.spare_capacity_mut()[..count].chunks_mut(step);
+    let pieces: Vec<_> = pieces.map(|piece| Mutex::new(Some(piece))).collect();
+    each(pieces.len(), &|task| {
+        let mut piece = pieces[task].lock().expect("a piece has one user");
+        for (place, index) in piece.take().unwrap_or_default().iter_mut().zip(task * step..) {
+            place.write(value(index));
+        }
+    });
+    assert!(pieces.into_iter().all(|piece| matches!(piece.into_inner(), Ok(None))));
+    // SAFETY: every piece was taken by a task that did not panic, and so wrote all its places.
+    unsafe { buffer.set_len(buffer.len() + count) };
 }
 
 /// Asks for the start of `values` to be brought into the cache. The processor follows on from there.
