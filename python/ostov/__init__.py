@@ -9,18 +9,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ostov._native import VERSION as _VERSION
-from ostov._native import Tree, spanning_forest, spanning_tree
+from ostov._native import Densities, Tree, spanning_forest, spanning_tree
 from ostov._spacing import Spacing
 
-__all__ = ["SingleLinkage", "Spacing", "Tree", "linkage", "spanning_forest", "spanning_tree"]
+__all__ = [
+    "HDBSCAN",
+    "Densities",
+    "Genie",
+    "SingleLinkage",
+    "Spacing",
+    "Tree",
+    "linkage",
+    "spanning_forest",
+    "spanning_tree",
+]
 __version__ = _VERSION
 
 # Imported on first use, so that `import ostov` does not wait for scikit-learn, nor the command
 # for NumPy.
-_MODULE_OF = {"SingleLinkage": "ostov._estimators", "linkage": "ostov._linkage"}
+_MODULE_OF = {
+    "Genie": "ostov._estimators",
+    "HDBSCAN": "ostov._estimators",
+    "SingleLinkage": "ostov._estimators",
+    "linkage": "ostov._linkage",
+}
 
 if TYPE_CHECKING:
-    from ostov._estimators import SingleLinkage
+    from ostov._estimators import HDBSCAN, Genie, SingleLinkage
     from ostov._linkage import linkage
 else:
 

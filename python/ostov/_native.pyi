@@ -8,8 +8,11 @@ from ostov._spacing import Spacing
 
 __all__ = [
     "VERSION",
+    "Densities",
     "Tree",
     "check_cut",
+    "check_genie",
+    "check_hdbscan",
     "is_id",
     "is_locus",
     "item_kind",
@@ -23,6 +26,17 @@ __all__ = [
 ]
 
 VERSION: str
+
+@final
+class Densities:
+    @property
+    def labels(self) -> NDArray[np.int32]: ...
+    @property
+    def probabilities(self) -> NDArray[np.float64]: ...
+    @property
+    def outlier_scores(self) -> NDArray[np.float64]: ...
+    @property
+    def condensed_tree(self) -> NDArray[np.void]: ...
 
 @final
 class Tree:
@@ -41,10 +55,28 @@ class Tree:
     @property
     def max_distance(self) -> float | None: ...
     @property
+    def min_samples(self) -> int: ...
+    @property
     def total_weight(self) -> float | None: ...
     def cut(
-        self, n_clusters: SupportsIndex | None = None, *, threshold: float | None = None
+        self,
+        n_clusters: SupportsIndex | None = None,
+        *,
+        threshold: float | None = None,
+        min_size: SupportsIndex = 1,
     ) -> NDArray[np.int32]: ...
+    def genie(
+        self, n_clusters: SupportsIndex, gini_threshold: float = 0.3, *, min_size: SupportsIndex = 1
+    ) -> NDArray[np.int32]: ...
+    def hdbscan(
+        self,
+        min_cluster_size: SupportsIndex = 5,
+        *,
+        cluster_selection_method: str = "eom",
+        cluster_selection_epsilon: float = 0.0,
+        max_cluster_size: SupportsIndex | None = None,
+        allow_single_cluster: bool = False,
+    ) -> Densities: ...
     def spacing(self, n_clusters: SupportsIndex) -> Spacing | None: ...
     def linkage(self) -> NDArray[np.float64]: ...
 
@@ -53,8 +85,9 @@ def spanning_tree(
     metric: str | Callable[[Any, Any], Any] | None = None,
     algorithm: str = "auto",
     max_distance: float | None = None,
-    *,
+    min_samples: SupportsIndex = 1,
     n_jobs: int | None = None,
+    *,
     similarity: bool = False,
     p: float | None = None,
     box: ArrayLike | None = None,
@@ -72,10 +105,24 @@ def spanning_forest(
     algorithm: str = "auto",
     *,
     max_distance: float | None = None,
+    min_samples: SupportsIndex = 1,
     n_jobs: int | None = None,
 ) -> Tree: ...
 def check_cut(
-    n_items: int | None, n_clusters: SupportsIndex | None, threshold: float | None, metric: object
+    n_items: int,
+    n_clusters: SupportsIndex | None,
+    threshold: float | None,
+    min_size: SupportsIndex,
+    metric: object,
+) -> None: ...
+def check_genie(n_items: int, n_clusters: SupportsIndex, gini_threshold: float) -> None: ...
+def check_hdbscan(
+    n_items: int,
+    min_cluster_size: SupportsIndex,
+    cluster_selection_method: str,
+    cluster_selection_epsilon: float,
+    max_cluster_size: SupportsIndex | None,
+    allow_single_cluster: bool,
 ) -> None: ...
 def item_kind(metric: object) -> str: ...
 def is_id(title: str) -> bool: ...

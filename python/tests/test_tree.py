@@ -55,6 +55,12 @@ def test_no_array_reaches_back_into_the_tree(tree):
     assert (pickle.dumps(tree), tree.cut(2).tolist(), tree.linkage().tolist()) == before
 
 
+def test_small_clusters_become_noise_and_the_rest_count_from_zero(tree):
+    assert tree.cut(2, min_size=2).tolist() == [-1, 0, 0, 0]
+    assert tree.cut(threshold=1, min_size=2).tolist() == [-1, 0, -1, 0]
+    assert tree.cut(1, min_size=5).tolist() == [-1] * 4
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_trees_and_forests_pickle(tree, forest, protocol):
     for original in (tree, forest, ostov.spanning_tree([0])):

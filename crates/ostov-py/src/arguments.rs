@@ -30,6 +30,34 @@ impl FromPyObject<'_, '_> for ClusterCount {
     }
 }
 
+/// A number of items. PyO3's own errors would not say which parameter is wrong.
+fn count(name: &str, value: &Bound<PyAny>) -> PyResult<usize> {
+    value.extract().map(NonZero::<usize>::get).map_err(|error| {
+        let message = format!("{name} must be a positive integer, not {value:?}");
+        if error.is_instance_of::<PyTypeError>(value.py()) {
+            PyTypeError::new_err(message)
+        } else {
+            PyValueError::new_err(message)
+        }
+    })
+}
+
+pub fn min_samples(value: &Bound<PyAny>) -> PyResult<usize> {
+    count("min_samples", value)
+}
+
+pub fn min_size(value: &Bound<PyAny>) -> PyResult<usize> {
+    count("min_size", value)
+}
+
+pub fn min_cluster_size(value: &Bound<PyAny>) -> PyResult<usize> {
+    count("min_cluster_size", value)
+}
+
+pub fn max_cluster_size(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
+    (!value.is_none()).then(|| count("max_cluster_size", value)).transpose()
+}
+
 pub fn cut(n_clusters: Option<ClusterCount>, threshold: Option<f64>) -> PyResult<Cut> {
     match (n_clusters, threshold) {
         (Some(ClusterCount(clusters)), None) => Ok(Cut::Clusters(clusters)),
@@ -41,19 +69,24 @@ pub fn cut(n_clusters: Option<ClusterCount>, threshold: Option<f64>) -> PyResult
 /// Refuse a cut that no tree of `n_items` items allows under `metric`, before one is built.
 #[pyfunction]
 pub fn check_cut(
-    n_items: Option<usize>,
+    n_items: usize,
     n_clusters: Option<ClusterCount>,
     threshold: Option<f64>,
+    min_size: &Bound<PyAny>,
     metric: Option<&Bound<PyAny>>,
 ) -> PyResult<()> {
-    let cut = cut(n_clusters, threshold)?;
-    if let Some(items) = n_items {
-        cut.check(items).map_err(exception)?;
-    }
+    self::min_size(min_size)?;
+    cut(n_clusters, threshold)?.check(n_items).map_err(exception)?;
     match (self::metric(metric, &MetricOptions::default())?, threshold) {
         (Some(metric), Some(threshold)) => metric.check_threshold(threshold).map_err(exception),
         _ => Ok(()),
     }
+}
+
+/// Refuse what `Tree.genie` would on `n_items` items, before a tree is built.
+#[pyfunction]
+pub fn check_genie(n_items: usize, n_clusters: ClusterCount, gini_threshold: f64) -> PyResult<()> {
+    Cut::Genie { clusters: n_clusters.0, gini_threshold }.check(n_items).map_err(exception)
 }
 
 /// The metric of this name, or `None` for a function.

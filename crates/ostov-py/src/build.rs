@@ -28,6 +28,9 @@ use crate::tree::Tree;
 ///     All return the same edges.
 /// max_distance : float, optional
 ///     Stop early: find only the edges up to this distance, or down to this similarity.
+/// min_samples : int
+///     Above 1, build the tree of mutual reachability, for `Tree.hdbscan`: no edge is shorter than
+///     the distance from either end to its `min_samples`-th nearest item, itself included.
 /// n_jobs : int, optional
 ///     The number of threads. None and -1 are every core, -2 all but one.
 /// similarity : bool
@@ -51,8 +54,8 @@ use crate::tree::Tree;
 /// Tree
 #[pyfunction]
 #[pyo3(signature = (
-    data, metric=None, algorithm="auto", max_distance=None, *, n_jobs=None, similarity=false,
-    p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
+    data, metric=None, algorithm="auto", max_distance=None, min_samples=1, n_jobs=None, *,
+    similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn spanning_tree(
@@ -60,6 +63,7 @@ pub fn spanning_tree(
     metric: Option<&Bound<'_, PyAny>>,
     algorithm: &str,
     max_distance: Option<f64>,
+    #[pyo3(from_py_with = arguments::min_samples)] min_samples: usize,
     n_jobs: Option<isize>,
     similarity: bool,
     p: Option<f64>,
@@ -69,7 +73,7 @@ pub fn spanning_tree(
     packed: bool,
     min_called: Option<f64>,
 ) -> PyResult<Tree> {
-    let settings = Settings::new(algorithm, max_distance, n_jobs, similarity)?;
+    let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
     let unit = unit.map(str::parse).transpose().map_err(exception)?;
     let options = MetricOptions { p, unit, tolerance, packed, min_called };
     let Some(named) = arguments::metric(metric, &options)? else {
@@ -83,10 +87,7 @@ pub fn spanning_tree(
         let (Values::List(items), Some(distance)) = (values, metric) else {
             unreachable!("a function's items come as a list")
         };
-        return finish(
-            function::spanning_tree(settings.builder(), &items, distance, &names),
-            &names,
-        );
+        return finish(function::spanning_tree(&settings, &items, distance, &names), &names);
     };
 
     let input = Input::borrow(data, named).map_or_else(|| Input::convert(data, metric), Ok)?;
@@ -110,8 +111,8 @@ pub fn spanning_tree(
 ///     The number of items, by default the highest number and one.
 /// similarity : bool
 ///     Higher weights are closer.
-/// algorithm, max_distance, n_jobs
-///     As in `spanning_tree`.
+/// algorithm, max_distance, min_samples, n_jobs
+///     As in `spanning_tree`. An item with fewer than `min_samples - 1` neighbours has no edges.
 ///
 /// Returns
 /// -------
@@ -119,7 +120,7 @@ pub fn spanning_tree(
 #[pyfunction]
 #[pyo3(signature = (
     sources, targets, weights, n_items=None, similarity=false, algorithm="auto", *,
-    max_distance=None, n_jobs=None
+    max_distance=None, min_samples=1, n_jobs=None
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn spanning_forest(
@@ -130,10 +131,11 @@ pub fn spanning_forest(
     similarity: bool,
     algorithm: &str,
     max_distance: Option<f64>,
+    #[pyo3(from_py_with = arguments::min_samples)] min_samples: usize,
     n_jobs: Option<isize>,
 ) -> PyResult<Tree> {
     let py = sources.py();
-    let settings = Settings::new(algorithm, max_distance, n_jobs, similarity)?;
+    let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
     let arguments = (sources, targets, weights, n_items);
     let input = py.import("ostov._graph")?.call_method1("as_edges", arguments)?;
     let (edges, names) = (input.getattr("values")?.extract()?, input.getattr("names")?.extract()?);

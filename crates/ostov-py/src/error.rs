@@ -58,6 +58,7 @@ fn with_names(error: &Error, names: &Names) -> PyResult<String> {
         | Error::BadDiagonal { row, .. } => (row.to_string(), names.row(row)?),
         Error::OutOfRange { rows, .. }
         | Error::Asymmetric { rows, .. }
+        | Error::NegativeWeight { rows, .. }
         | Error::BadDistance { rows, .. } => (Names::default().pair(rows)?, names.pair(rows)?),
         _ => return Ok(message),
     };
@@ -71,6 +72,7 @@ fn message(error: &Error) -> String {
             If it is a distance matrix, say metric=\"precomputed\""
             .into(),
         Error::BadDiagonal { .. } => format!("{error} If so, pass similarity=True"),
+        Error::BadClusterCount { .. } => format!("n_clusters is out of range: {error}"),
         Error::BadItem { .. } => format!("{error}; to keep other ids, give them as strings"),
         _ => error.to_string(),
     }

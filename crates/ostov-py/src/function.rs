@@ -1,26 +1,29 @@
 //! A Python function as the distance.
 
-use ostov::Builder;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::error::Failure;
 use crate::input::Names;
+use crate::settings::Settings;
 
 /// Calls `distance` once for each pair, earlier item first.
 ///
 /// The library would call a closure on threads of its own, where Python runs no signal handlers
 /// and the caller's thread-local state is missing. So the pairs are streamed from this one.
 pub fn spanning_tree(
-    builder: Builder,
+    settings: &Settings,
     items: &Bound<PyList>,
     distance: &Bound<PyAny>,
     names: &Names,
 ) -> Result<ostov::Tree, Failure> {
     let py = items.py();
     let items: Vec<_> = items.iter().collect();
-    let mut stream = builder.stream()?;
+    let count = items.len();
+    // A stream compares `min_samples` with the items only at its end, so an empty one goes first.
+    settings.builder().stream()?.finish(count)?;
+    let mut stream = settings.builder().stream()?;
     for (a, first) in (0..).zip(&items) {
         for (b, second) in (0..).zip(&items).skip(a as usize + 1) {
             let result = distance.call1((first, second))?;
@@ -35,6 +38,5 @@ pub fn spanning_tree(
         // A function written in C never lets other threads run.
         py.detach(|| ());
     }
-    let count = items.len();
     Ok(py.detach(|| stream.finish(count))?)
 }

@@ -1,16 +1,18 @@
 //! The native half of the Python package: arrays in, arrays out.
 //!
-//! `spanning_tree`, `spanning_forest` and `Tree` reach users with no Python wrapper, which would
-//! cost a small input a tenth of its time. So their doc comments are Python docstrings; their
+//! `spanning_tree`, `spanning_forest` and the classes reach users with no Python wrapper, which
+//! would cost a small input a tenth of its time. So their doc comments are Python docstrings; their
 //! types are in `python/ostov/_native.pyi`.
 
 mod arguments;
 mod arrays;
 mod build;
+mod densities;
 mod error;
 mod function;
 mod input;
 mod numbering;
+mod output;
 mod settings;
 mod titles;
 mod tree;
@@ -29,8 +31,9 @@ fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        arguments::{check_cut, item_kind},
+        arguments::{check_cut, check_genie, item_kind},
         build::{spanning_forest, spanning_tree},
+        densities::{Densities, check_hdbscan},
         numbering::{number_rows, number_strings},
         run_command,
         titles::{is_id, is_locus, place_columns},

@@ -12,6 +12,7 @@ use crate::error::{Failure, exception};
 pub struct Settings {
     algorithm: Algorithm,
     max_distance: Option<f64>,
+    min_samples: usize,
     threads: usize,
     similarity: bool,
 }
@@ -20,16 +21,18 @@ impl Settings {
     pub fn new(
         algorithm: &str,
         max_distance: Option<f64>,
+        min_samples: usize,
         n_jobs: Option<isize>,
         similarity: bool,
     ) -> PyResult<Self> {
         let algorithm = algorithm.parse().map_err(exception)?;
-        Ok(Self { algorithm, max_distance, threads: arguments::threads(n_jobs)?, similarity })
+        let threads = arguments::threads(n_jobs)?;
+        Ok(Self { algorithm, max_distance, min_samples, threads, similarity })
     }
 
     pub fn builder<'a>(&self) -> Builder<'a> {
         let builder = Builder::new().algorithm(self.algorithm).threads(self.threads);
-        let builder = builder.similarity(self.similarity);
+        let builder = builder.similarity(self.similarity).min_samples(self.min_samples);
         self.max_distance.into_iter().fold(builder, Builder::max_distance)
     }
 

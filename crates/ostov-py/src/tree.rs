@@ -2,19 +2,17 @@
 
 use std::sync::OnceLock;
 
-use numpy::ndarray::Dimension;
 use numpy::prelude::*;
-use numpy::{
-    Element, PyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray,
-    PyReadwriteArray1, PyReadwriteArray2,
-};
-use ostov::{Edge, Spacing, Weighting};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use ostov::{Clustering, Cut, Edge, Spacing, Weighting};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::arguments::{self, ClusterCount};
+use crate::densities::{Densities, Parameters};
 use crate::error::exception;
+use crate::output::{cached, read_only};
 
 /// A minimum spanning tree, or a forest. It never changes.
 ///
@@ -31,30 +29,38 @@ pub struct Tree {
 impl Tree {
     /// `ids` is an array that nothing else holds.
     pub fn new(tree: ostov::Tree, ids: Option<Bound<PyAny>>) -> PyResult<Self> {
-        if let Some(ids) = &ids {
-            ids.getattr("flags")?.setattr("writeable", false)?;
-        }
-        let ids = ids.map(Bound::unbind);
+        let ids = ids.map(read_only).transpose()?;
         Ok(Self { tree, ids, edges: OnceLock::new(), weights: OnceLock::new() })
     }
 
     // NumPy allocates the outputs because it asks for huge pages.
-    fn copy_edges<'py>(&self, py: Python<'py>) -> PyResult<PyReadwriteArray2<'py, i64>> {
+    fn copy_edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let edges = self.tree.edges();
         let mut array = PyArray2::zeros(py, [edges.len(), 2], false).into_readwrite();
         for (row, edge) in array.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(edges) {
             *row = [edge.low, edge.high].map(i64::from);
         }
-        Ok(array)
+        Ok(Bound::clone(&array))
     }
 
-    fn copy_weights<'py>(&self, py: Python<'py>) -> PyResult<PyReadwriteArray1<'py, f64>> {
+    fn copy_weights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let edges = self.tree.edges();
         let mut array = PyArray1::zeros(py, edges.len(), false).into_readwrite();
         for (weight, edge) in array.as_slice_mut()?.iter_mut().zip(edges) {
             *weight = edge.weight;
         }
-        Ok(array)
+        Ok(Bound::clone(&array))
+    }
+
+    fn labels<'py>(
+        &self,
+        py: Python<'py>,
+        cut: Cut,
+        min_size: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        let sift = |all: Clustering| if min_size > 1 { all.min_size(min_size) } else { all };
+        let clustering = py.detach(|| self.tree.cut(cut).map(sift)).map_err(exception)?;
+        Ok(PyArray1::from_slice(py, clustering.labels()))
     }
 }
 
@@ -104,6 +110,12 @@ impl Tree {
         self.tree.max_distance()
     }
 
+    /// The `min_samples` that the tree was built with. Above 1, weights are mutual reachabilities.
+    #[getter]
+    fn min_samples(&self) -> usize {
+        self.tree.weighting().min_samples
+    }
+
     /// The sum of the weights, or None if `max_distance` stopped the tree short.
     #[getter]
     fn total_weight(&self) -> Option<f64> {
@@ -114,16 +126,59 @@ impl Tree {
     ///
     /// Give either `n_clusters`, for exactly that many clusters with the greatest spacing, or
     /// `threshold`, to join items at that distance or less, or at that similarity or more.
-    #[pyo3(signature = (n_clusters=None, *, threshold=None))]
+    /// Clusters of fewer than `min_size` items then become noise, with the label -1.
+    #[pyo3(signature = (n_clusters=None, *, threshold=None, min_size=1))]
     fn cut<'py>(
         &self,
         py: Python<'py>,
         n_clusters: Option<ClusterCount>,
         threshold: Option<f64>,
+        #[pyo3(from_py_with = arguments::min_size)] min_size: usize,
     ) -> PyResult<Bound<'py, PyArray1<i32>>> {
-        let cut = arguments::cut(n_clusters, threshold)?;
-        let clustering = py.detach(|| self.tree.cut(cut)).map_err(exception)?;
-        Ok(PyArray1::from_slice(py, clustering.labels()))
+        self.labels(py, arguments::cut(n_clusters, threshold)?, min_size)
+    }
+
+    /// Label the items with exactly `n_clusters` clusters, kept from growing too unequal.
+    ///
+    /// While the Gini index of their sizes is above `gini_threshold`, only a smallest cluster
+    /// may merge. A `gini_threshold` of 1 gives `cut`, and `min_size` is as there.
+    #[pyo3(signature = (n_clusters, gini_threshold=0.3, *, min_size=1))]
+    fn genie<'py>(
+        &self,
+        py: Python<'py>,
+        n_clusters: ClusterCount,
+        gini_threshold: f64,
+        #[pyo3(from_py_with = arguments::min_size)] min_size: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        self.labels(py, Cut::Genie { clusters: n_clusters.0, gini_threshold }, min_size)
+    }
+
+    /// Find the dense regions, as a `Densities` that holds the labels and scores.
+    ///
+    /// The parameters are those of `HDBSCAN`. Its `min_samples` is the tree's own, so pass that
+    /// to `spanning_tree`, where the default is 1.
+    #[pyo3(signature = (
+        min_cluster_size=5, *, cluster_selection_method="eom", cluster_selection_epsilon=0.0,
+        max_cluster_size=None, allow_single_cluster=false
+    ))]
+    fn hdbscan(
+        this: Bound<'_, Self>,
+        #[pyo3(from_py_with = arguments::min_cluster_size)] min_cluster_size: usize,
+        cluster_selection_method: &str,
+        cluster_selection_epsilon: f64,
+        #[pyo3(from_py_with = arguments::max_cluster_size)] max_cluster_size: Option<usize>,
+        allow_single_cluster: bool,
+    ) -> PyResult<Densities> {
+        let parameters = Parameters {
+            min_cluster_size,
+            cluster_selection_method: cluster_selection_method.to_owned(),
+            cluster_selection_epsilon,
+            max_cluster_size,
+            allow_single_cluster,
+        };
+        let tree = &this.get().tree;
+        let found = this.py().detach(|| tree.hdbscan(parameters.parse()?)).map_err(exception)?;
+        Ok(Densities::new(found, this.unbind(), parameters))
     }
 
     /// The least distance between two of `n_clusters` clusters, as a `Spacing`.
@@ -162,6 +217,9 @@ impl Tree {
         if let Some(limit) = self.max_distance() {
             facts += &format!(", max_distance={limit:?}");
         }
+        if self.min_samples() > 1 {
+            facts += &format!(", min_samples={}", self.min_samples());
+        }
         if self.similarity() {
             facts += ", similarity=True";
         }
@@ -171,7 +229,6 @@ impl Tree {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let restore = py.import("ostov._native")?.getattr("restore_tree")?;
         let (edges, weights) = (self.copy_edges(py)?, self.copy_weights(py)?);
-        let (edges, weights) = (edges.as_any(), weights.as_any());
         let Weighting { max_distance, similarity, min_samples, shares } = self.tree.weighting();
         let meaning = (similarity, min_samples, shares);
         (restore, (self.n_items(), edges, weights, max_distance, self.ids(), meaning))
@@ -205,17 +262,4 @@ pub fn restore_tree(
     let weighting = Weighting { max_distance, similarity, min_samples, shares };
     let tree = ostov::Tree::restore(n_items, edges.ok_or_else(damaged)?, weighting);
     Tree::new(tree.map_err(exception)?, ids)
-}
-
-/// The array in `cell`, which `make` fills on first use. Callers share it, so it is read-only.
-fn cached<'a, 'py, T: Element, D: Dimension>(
-    cell: &'a OnceLock<Py<PyArray<T, D>>>,
-    make: impl FnOnce() -> PyResult<PyReadwriteArray<'py, T, D>>,
-) -> PyResult<&'a Py<PyArray<T, D>>> {
-    if let Some(array) = cell.get() {
-        return Ok(array);
-    }
-    // Made outside the cell's lock: NumPy may let another thread take the GIL meanwhile.
-    let array = Bound::clone(&make()?.make_nonwriteable()).unbind();
-    Ok(cell.get_or_init(|| array))
 }
