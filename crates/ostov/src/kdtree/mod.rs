@@ -94,6 +94,12 @@ impl KdTree {
     }
 
     #[inline(always)]
+    pub fn coordinate(&self, position: u32, column: usize) -> f64 {
+        self.coordinates[position as usize / LANES * self.columns + column].0
+            [position as usize % LANES]
+    }
+
+    #[inline(always)]
     pub fn row(&self, position: u32) -> u32 {
         self.rows.as_flattened()[position as usize]
     }

@@ -53,7 +53,7 @@ pub fn extend<T: Send>(
 /// Asks for the start of `values` to be brought into the cache. The processor follows on from there.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T]) {
-    values.iter().step_by(64 / size_of::<T>()).take(64).for_each(prefetch_one);
+    values.chunks(64 / size_of::<T>()).take(64).for_each(|line| prefetch_one(&line[0]));
 }
 
 #[inline(always)]
@@ -62,7 +62,7 @@ pub fn prefetch_one<T>(value: &T) {
     // SAFETY: every x86-64 processor has this instruction, and it only hints.
     #[cfg(target_arch = "x86_64")]
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
     }
 }

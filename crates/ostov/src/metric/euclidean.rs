@@ -49,6 +49,14 @@ impl Norm for Squares {
     }
 
     #[inline(always)]
+    fn distance_lanes<S: Simd>(self, reduced: f64x8<S>) -> f64x8<S> {
+        match self {
+            Self::Root => reduced.sqrt(),
+            _ => f64x8::from_fn(reduced.simd, |lane| self.distance(reduced[lane])),
+        }
+    }
+
+    #[inline(always)]
     fn reduce(self, distance: f64) -> f64 {
         match self {
             Self::Root => distance * distance,

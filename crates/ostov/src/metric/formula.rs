@@ -29,7 +29,7 @@ impl<N: Norm> Formula for N {
 
     #[inline(always)]
     fn finish<S: Simd>(self, [reduced, _]: Sums<S>) -> f64x8<S> {
-        f64x8::from_fn(reduced.simd, |lane| self.distance(reduced[lane]))
+        self.distance_lanes(reduced)
     }
 }
 

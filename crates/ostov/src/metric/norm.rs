@@ -29,6 +29,11 @@ pub(crate) trait Norm: Copy + Send + Sync {
         reduced
     }
 
+    #[inline(always)]
+    fn distance_lanes<S: Simd>(self, reduced: f64x8<S>) -> f64x8<S> {
+        f64x8::from_fn(reduced.simd, |lane| self.distance(reduced[lane]))
+    }
+
     /// The inverse of [`Norm::distance`], up to rounding.
     #[inline(always)]
     fn reduce(self, distance: f64) -> f64 {

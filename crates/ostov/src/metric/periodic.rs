@@ -78,6 +78,11 @@ impl Norm for Periodic<'_> {
         with_norm!(self.norm, norm => norm.distance(reduced))
     }
 
+    #[inline(always)]
+    fn distance_lanes<S: Simd>(self, reduced: f64x8<S>) -> f64x8<S> {
+        with_norm!(self.norm, norm => norm.distance_lanes(reduced))
+    }
+
     fn reduce(self, distance: f64) -> f64 {
         with_norm!(self.norm, norm => norm.reduce(distance))
     }

@@ -90,17 +90,26 @@ fn order_exactly<S: Simd>(
     leaf: usize,
     lists: &mut [List; LANES],
 ) {
+    let (queries, own) =
+        (tree.leaf(leaf), u64x8::from_fn(simd, |lane| (leaf * LANES + lane) as u64));
     let [mut weights, mut plains] = [[Lanes::EMPTY.load(simd); NEIGHBOURS]; 2];
-    let mut rows = [u64x8::splat(simd, 0); NEIGHBOURS];
+    let mut rows = [own; NEIGHBOURS];
     for rank in 0..NEIGHBOURS {
-        for (lane, list) in lists.iter().enumerate() {
-            let point = (leaf * LANES + lane) as u32;
-            if list[rank] != point {
-                let reach = tree.edge(norm, point, list[rank]);
-                (weights[rank][lane], plains[rank][lane]) = (reach.edge.weight, reach.plain);
-            }
-            rows[rank][lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
+        let others = lists.each_ref().map(|list| list[rank]);
+        let mut reduced = f64x8::splat(simd, 0.0);
+        for (column, line) in queries.iter().enumerate() {
+            let values = f64x8::from_fn(simd, |lane| tree.coordinate(others[lane], column));
+            reduced = norm.fold_lanes(reduced, norm.wrap_lanes(column, values - line.load(simd)));
         }
+        let positions = u64x8::from_fn(simd, |lane| others[lane].into());
+        plains[rank] = positions.simd_eq(own).select(plains[rank], norm.distance_lanes(reduced));
+        weights[rank] = plains[rank];
+        if let Some(cores) = tree.cores.of_leaves.get(leaf) {
+            let core = |lane: usize| tree.cores.of_point(others[lane]).map_or(0.0, |core| core.1);
+            weights[rank] =
+                plains[rank].max(cores.distances.load(simd)).max(f64x8::from_fn(simd, core));
+        }
+        rows[rank] = u64x8::from_fn(simd, |lane| tree.row(others[lane]).into()) << 32 | positions;
     }
     for sorted in 1..NEIGHBOURS {
         for b in (1..=sorted).rev() {
