@@ -68,7 +68,9 @@ impl Outputs {
 /// A column of the input as it was written or, in a format with types, as numbers if that loses
 /// nothing.
 fn write_back(Listed { name, cells, is_numeric }: &Listed, format: TableFormat) -> Column<'_> {
-    let is_typed = *is_numeric && matches!(format, TableFormat::Json | TableFormat::Parquet);
+    let has_types = matches!(format, TableFormat::Json | TableFormat::Parquet);
+    let is_typed = has_types && *is_numeric;
+    let name = if has_types && name.is_empty() { "index" } else { name };
     let filled = || cells.iter().map(str::trim_ascii).filter(|cell| !cell.is_empty());
     // Such as a postcode.
     let is_padded = |cell: &str| matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);

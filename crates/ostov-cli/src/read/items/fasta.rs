@@ -50,7 +50,8 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
         let is_protein = |text: &str| text.contains(['E', 'F', 'I', 'L', 'P', 'Q']);
         ensure!(
             !texts.iter().take(1).any(is_protein),
-            "these seem to be proteins, and snps compares only A, C, G and T; use --metric mismatches"
+            "these seem to be proteins, and snps compares only A, C, G and T; \
+             use --metric mismatches"
         );
     }
     let notes = vec![format!("Read {} from FASTA", count(texts.len(), "sequence"))];

@@ -143,7 +143,9 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
         })?;
     }
     table.refuse_counts_as_row(|counts| {
-        counts.second == Some(pairs - 1) && names.len() <= counts.items + 2 && pairs > 3
+        counts.second == Some(pairs - 1)
+            && names.len().saturating_sub(2) <= counts.items
+            && pairs > 3
     })?;
     let mut notes = table.notes;
     notes.insert(0, format!("Read {} on {}", count(pairs, "edge"), count(names.len(), "item")));

@@ -149,8 +149,8 @@ impl<'a> Matrix<'a> {
         if value.is_finite() {
             ensure!(
                 *similarity || self.rounding.allows(value, 0.0),
-                "{place}: {} is {value:?} from itself, not 0; add --similarity if higher is closer, \
-                 --header if the first row holds names, or --kind points if rows are points",
+                "{place}: {} is {value:?} from itself, not 0; add --similarity if higher is \
+                 closer, --header if the first row holds names, or --kind points if rows are points",
                 self.name(row)
             );
         } else if !(*skip_invalid || (*similarity && row == column)) {

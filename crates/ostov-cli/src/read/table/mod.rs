@@ -149,7 +149,8 @@ fn is_comment(row: &Record, header: &Header, numbers: &[usize], is_word: bool) -
     }
     ensure!(
         !(is_good_row && row.is_remark()),
-        "line {0} could be a comment or a row; add --skip-lines {0}, or put its first cell in quotes",
+        "line {0} could be a comment or a row; add --skip-lines {0}, or put its first cell \
+         in quotes",
         row.line,
     );
     // `#12,oops` is a bad row, to be reported, and `#note` is a comment.

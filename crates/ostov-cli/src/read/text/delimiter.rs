@@ -23,21 +23,22 @@ pub fn announced(line: &str) -> Option<u8> {
     }
 }
 
-/// The first candidate that splits all lines alike or, failing that, splits most of them.
+/// The first candidate that splits all lines alike or, failing that, the one that splits the most.
 pub fn detect(lines: &[&str], decimal: Option<Decimal>) -> u8 {
     let table = without_comments(lines);
-    let splits_most = |&delimiter: &u8| {
-        let split = table.iter().filter(|line| count_unquoted(line.trim(), delimiter) > 0);
-        2 * split.count() >= table.len()
+    let lines_split = |&delimiter: &u8| {
+        table.iter().filter(|line| count_unquoted(line.trim(), delimiter) > 0).count()
     };
+    let splits_most = |delimiter: &u8| 2 * lines_split(delimiter) >= table.len();
     // Aligned columns can mix tabs with spaces.
     let is_padding = |&delimiter: &u8| {
         let is_number = |word: &&str| plain_number(word).is_some();
         let is_crowded = |cell: &str| cell.split(' ').filter(is_number).count() > 1;
         delimiter == b'\t' && table.iter().flat_map(|line| line.split('\t')).any(is_crowded)
     };
+    let usable = CANDIDATES.into_iter().filter(|mark| splits_most(mark) && !is_padding(mark));
     let found = splitting_alike(lines)
-        .or_else(|| CANDIDATES.into_iter().find(|mark| splits_most(mark) && !is_padding(mark)))
+        .or_else(|| usable.rev().max_by_key(lines_split))
         .or_else(|| (splits_most(&SPACES) || has_ragged_numbers(&table)).then_some(SPACES));
     match found {
         Some(b',') | None if commas_are_decimal(&table, decimal) => SPACES,
