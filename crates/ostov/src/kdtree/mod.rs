@@ -6,11 +6,13 @@
 
 mod branches;
 mod cells;
+pub(crate) mod cores;
 mod twigs;
 mod walk;
 
 use std::ops::Range;
 
+pub(crate) use cores::Cores;
 pub(crate) use walk::{Visitor, Walker};
 
 use crate::Edge;
@@ -18,6 +20,7 @@ use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::kernel::memory;
 use crate::metric::Norm;
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 
 /// The row of an unused lane, and the parent of the root.
@@ -32,6 +35,7 @@ pub(crate) struct KdTree {
     /// The low and the high sides of the children's boxes, per node and column.
     boxes: Vec<[Lanes; 2]>,
     pub twigs: usize,
+    pub cores: Cores,
 }
 
 #[derive(Clone, Copy)]
@@ -94,9 +98,18 @@ impl KdTree {
         self.rows.as_flattened()[position as usize]
     }
 
-    /// The deciding reduced distance between two positions.
+    /// The deciding reduced distance between two positions, raised to their core distances.
     #[inline(always)]
     pub fn reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
+        let plain = self.plain_reduced(norm, a, b);
+        match self.cores.of_point(a).zip(self.cores.of_point(b)) {
+            Some(((a, _), (b, _))) => plain.max(a.max(b)),
+            None => plain,
+        }
+    }
+
+    #[inline(always)]
+    fn plain_reduced(&self, norm: impl Norm, a: u32, b: u32) -> f64 {
         // With a constant count the loop unrolls, which halves the cost for the commonest data.
         match self.columns {
             2 => self.reduced_over(2, norm, a as usize, b as usize),
@@ -112,12 +125,15 @@ impl KdTree {
     }
 
     #[inline(always)]
-    pub fn edge(&self, norm: impl Norm, a: u32, b: u32) -> Edge {
-        Edge::new(self.row(a), self.row(b), norm.distance(self.reduced(norm, a, b)))
+    pub fn edge(&self, norm: impl Norm, a: u32, b: u32) -> Reach {
+        let plain = norm.distance(self.plain_reduced(norm, a, b));
+        let cores = self.cores.of_point(a).zip(self.cores.of_point(b));
+        let weight = cores.map_or(plain, |((_, a), (_, b))| plain.max(a.max(b)));
+        Reach { edge: Edge::new(self.row(a), self.row(b), weight), plain }
     }
 
     /// An edge that comes no later than any from this position to a point under this slot.
-    pub fn edge_bound(&self, norm: impl Norm, position: u32, slot: usize) -> Edge {
+    pub fn edge_bound(&self, norm: impl Norm, position: u32, slot: usize) -> Reach {
         let (node, lane) = (slot / LANES, slot % LANES);
         let sides = self.point(position).zip(self.boxes(node));
         let gaps = sides.enumerate().map(|(column, (x, [low, high]))| {
@@ -126,7 +142,13 @@ impl KdTree {
                 norm.side(column).map_or(f64::INFINITY, |side| side - (high - x).max(x - low));
             (x - x.max(low).min(high)).abs().min(round)
         });
-        let weight = norm.distance(norm.reduced(gaps));
-        Edge::new(self.row(position), self.nodes[node].lowest_rows[lane], weight)
+        let plain = norm.distance(norm.reduced(gaps));
+        let cores = self.cores.of_point(position).zip(self.cores.of_nodes.get(node));
+        let weight =
+            cores.map_or(plain, |((_, own), line)| plain.max(own.max(line.distances.0[lane])));
+        Reach {
+            edge: Edge::new(self.row(position), self.nodes[node].lowest_rows[lane], weight),
+            plain,
+        }
     }
 }

@@ -6,6 +6,7 @@ use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
 use super::Region;
+use crate::kdtree::cores::{Line, rank_among_neighbours};
 use crate::kdtree::{KdTree, NONE, Visitor, Walker};
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::metric::{Key, Norm, estimate};
@@ -46,7 +47,8 @@ pub(super) fn find<S: Simd, N: Norm>(
         let positions = u64x8::from_fn(simd, |lane| lane as u64) + (leaf * LANES) as u64;
         let unfilled = used.select(positions | limit.ceiling().to_bits(), positions);
         let entries = [unfilled.bitcast(); NEIGHBOURS + 1];
-        let mut nearest = Nearest { tree, norm, queries, entries, offers };
+        let cores = tree.cores.of_leaves.get(leaf);
+        let mut nearest = Nearest { tree, norm, cores, queries, entries, offers };
         nearest.visit_own(leaf);
         walker.walk(slot, used, &mut nearest);
 
@@ -64,14 +66,17 @@ pub(super) fn find<S: Simd, N: Norm>(
             order_exactly(simd, tree, norm, leaf, lists);
         }
 
-        let doubt = keys[NEIGHBOURS].min(u64::from(limit.0));
-        let certain = (keys[0] + u64::from(Key::SLACK)).simd_lt(doubt);
+        // No edge of a point is lighter than its core distance.
+        let floor = cores.map_or(keys[0], |cores| cores.reduced.load(simd).to_bits() >> 32);
+        let certain = (keys[0] + u64::from(Key::SLACK)).simd_lt(keys[NEIGHBOURS])
+            & (keys[0].max(floor) + u64::from(Key::SLACK)).simd_lt(u64::from(limit.0));
         let partner = certain.select(u64x8::from_fn(simd, |lane| lists[lane][0].into()), positions);
         let unused = u64x8::splat(simd, NONE.into());
         for (out, partner) in partners.iter_mut().zip(used.select(partner, unused).to_array()) {
             *out.get_mut() = partner as u32;
         }
-        *radii = used.select(keys[NEIGHBOURS], unused).to_array().map(|radius| radius as u32);
+        *radii =
+            used.select(keys[NEIGHBOURS].max(floor), unused).to_array().map(|radius| radius as u32);
     }
     walker.steps
 }
@@ -85,23 +90,28 @@ fn order_exactly<S: Simd>(
     leaf: usize,
     lists: &mut [List; LANES],
 ) {
-    let mut weights = [Lanes::EMPTY.load(simd); NEIGHBOURS];
+    let [mut weights, mut plains] = [[Lanes::EMPTY.load(simd); NEIGHBOURS]; 2];
     let mut rows = [u64x8::splat(simd, 0); NEIGHBOURS];
-    for (rank, (weights, rows)) in weights.iter_mut().zip(&mut rows).enumerate() {
+    for rank in 0..NEIGHBOURS {
         for (lane, list) in lists.iter().enumerate() {
             let point = (leaf * LANES + lane) as u32;
             if list[rank] != point {
-                weights[lane] = norm.distance(tree.reduced(norm, point, list[rank]));
+                let reach = tree.edge(norm, point, list[rank]);
+                (weights[rank][lane], plains[rank][lane]) = (reach.edge.weight, reach.plain);
             }
-            rows[lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
+            rows[rank][lane] = u64::from(tree.row(list[rank])) << 32 | u64::from(list[rank]);
         }
     }
     for sorted in 1..NEIGHBOURS {
         for b in (1..=sorted).rev() {
             let a = b - 1;
-            let tie_lost = weights[b].simd_eq(weights[a]) & rows[b].simd_lt(rows[a]);
-            let swap = weights[b].simd_lt(weights[a]) | tie_lost;
+            let mut swap = rows[b].simd_lt(rows[a]);
+            for keys in [&plains, &weights] {
+                swap = keys[b].simd_lt(keys[a]) | keys[b].simd_eq(keys[a]) & swap;
+            }
             (weights[a], weights[b]) = (weights[a].min(weights[b]), weights[a].max(weights[b]));
+            (plains[a], plains[b]) =
+                (swap.select(plains[b], plains[a]), swap.select(plains[a], plains[b]));
             (rows[a], rows[b]) = (swap.select(rows[b], rows[a]), swap.select(rows[a], rows[b]));
         }
     }
@@ -114,6 +124,8 @@ fn order_exactly<S: Simd>(
 struct Nearest<'a, S: Simd, N> {
     tree: &'a KdTree,
     norm: N,
+    /// Of the queries, under mutual reachability.
+    cores: Option<&'a Line>,
     queries: &'a [Lanes],
     /// Sorted entries, each a key above a position. Read as floats they order the same way, and
     /// every instruction set has a minimum for those. The last one only sets the radius.
@@ -140,7 +152,17 @@ impl<S: Simd, N: Norm> Nearest<'_, S, N> {
     fn collect(&mut self, leaf: usize, mut count: usize, lanes: impl Fn(usize) -> u64) -> usize {
         let limits = self.limits();
         let simd = limits.simd;
-        let distances = estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
+        let mut distances =
+            estimate::to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
+        if let Some((own, others)) = self.cores.zip(self.tree.cores.of_leaves.get(leaf)) {
+            for (lane, distances) in distances.iter_mut().enumerate() {
+                let other = (
+                    f64x8::splat(simd, others.reduced.0[lane]),
+                    f64x8::splat(simd, others.distances.0[lane]),
+                );
+                *distances = rank_among_neighbours(*distances, own.distances.load(simd), other);
+            }
+        }
         let first = u64x8::splat(simd, (leaf * LANES) as u64);
         for (lane, distances) in distances.into_iter().enumerate() {
             let near = distances.simd_lt(limits) & mask64x8::from_bitmask(simd, lanes(lane));
@@ -172,15 +194,15 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
 
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
-        let simd = wanted.token();
-        let bounds = estimate::to_boxes(simd, self.norm, self.queries, self.tree.boxes(node));
-        let mut near = mask64x8::splat(simd, false);
-        let mut least = f64x8::splat(simd, f64::INFINITY);
-        for (bounds, limit) in bounds.into_iter().zip(self.limits().to_array()) {
-            near |= bounds.simd_lt(limit);
-            least = bounds.simd_lt(limit).select(least.min(bounds), least);
+        let (simd, tree) = (wanted.token(), self.tree);
+        let mut bounds = estimate::to_boxes(simd, self.norm, self.queries, tree.boxes(node));
+        if let Some((own, boxes)) = self.cores.zip(tree.cores.of_nodes.get(node)) {
+            let boxes = (boxes.reduced.load(simd), boxes.distances.load(simd));
+            for (bounds, &own) in bounds.iter_mut().zip(&own.distances.0) {
+                *bounds = rank_among_neighbours(*bounds, f64x8::splat(simd, own), boxes);
+            }
         }
-        (near & wanted, least)
+        within(bounds, self.limits(), wanted)
     }
 
     #[inline(always)]
@@ -194,4 +216,20 @@ impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
         }
         self.insert(count);
     }
+}
+
+/// Which of the `wanted` boxes are within some query's limit, and how near each is to such a query.
+#[inline(always)]
+pub(super) fn within<S: Simd>(
+    bounds: [f64x8<S>; LANES],
+    limits: f64x8<S>,
+    wanted: mask64x8<S>,
+) -> (mask64x8<S>, f64x8<S>) {
+    let mut near = mask64x8::splat(limits.simd, false);
+    let mut least = f64x8::splat(limits.simd, f64::INFINITY);
+    for (bounds, limit) in bounds.into_iter().zip(limits.to_array()) {
+        near |= bounds.simd_lt(limit);
+        least = bounds.simd_lt(limit).select(least.min(bounds), least);
+    }
+    (near & wanted, least)
 }
