@@ -7,6 +7,7 @@ mod command;
 mod console;
 mod dataset;
 mod flags;
+mod labelling;
 mod read;
 mod settings;
 mod write;

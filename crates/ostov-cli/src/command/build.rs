@@ -13,7 +13,8 @@ use crate::settings::{Settings, as_flag, name_flag};
 /// The coordinates are freed here, before labels take their memory.
 pub fn tree(settings: &Settings, dataset: Dataset, cuts: &[Cut]) -> Result<(Tree, Option<Ids>)> {
     let Dataset { items, roster } = dataset;
-    let tree = span(settings, items, cuts).map_err(|error| match error.downcast_ref::<Error>() {
+    let tree = span(settings, items, cuts).map_err(|error| settings.min_samples.blame(error));
+    let tree = tree.map_err(|error| match error.downcast_ref::<Error>() {
         Some(cause) if error.chain().len() == 1 => locate(cause.clone(), &roster),
         _ => error,
     });

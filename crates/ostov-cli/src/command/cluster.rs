@@ -1,37 +1,47 @@
 //! `ostov cluster`: a row for each item, and a column of labels for each cut.
 
-use anyhow::{Context, Result};
-use ostov::{Clustering, Cut};
+use anyhow::{Context, Result, anyhow};
+use ostov::{Cut, Error};
 
-use super::build;
-use crate::console::count;
+use super::{build, describe};
 use crate::dataset::Dataset;
-use crate::settings::{Settings, as_flag};
+use crate::labelling::Labelling;
+use crate::settings::{Cutting, Settings, as_flag};
 use crate::write::{Outputs, Summary};
 
 pub fn run(
     settings: &Settings,
-    cuts: &[Cut],
+    cutting: &Cutting,
     mut dataset: Dataset,
     outputs: &Outputs,
 ) -> Result<()> {
+    let cuts = &cutting.cuts;
     let listing = dataset.roster.listing.take();
     outputs.check_listing(listing.as_ref())?;
     let (tree, ids) = build::tree(settings, dataset, cuts)?;
-    let ids = ids.as_ref();
-    let clusterings = cuts
-        .iter()
-        .map(|&cut| tree.cut(cut).with_context(|| as_flag(cut)))
-        .collect::<Result<Vec<_>>>()?;
+    let uncut = Summary { tree: &tree, labellings: &[], ids: ids.as_ref() };
+    let label = |&cut| {
+        let labelling = Labelling::new(&tree, cut, cutting);
+        labelling.map_err(|error| name_items(error, &uncut)).with_context(|| as_flag(cut))
+    };
+    let labellings = cuts.iter().map(label).collect::<Result<Vec<_>>>()?;
 
-    let summary = Summary { tree: &tree, clusterings: &clusterings, ids };
+    let summary = Summary { labellings: &labellings, ..uncut };
     let names: Vec<_> = cuts.iter().map(|&cut| label_column(cut, cuts.len())).collect();
     outputs.write_labels(&summary, listing.as_ref(), &names)?;
-
-    for (&cut, clustering) in cuts.iter().zip(&clusterings) {
-        settings.console.note(format_args!("{}: {}", as_flag(cut), describe(clustering, &summary)));
-    }
+    describe::cuts(&summary).for_each(|line| settings.console.note(line));
     Ok(())
+}
+
+fn name_items(error: Error, summary: &Summary) -> anyhow::Error {
+    match error {
+        Error::NegativeWeight { rows, weight } => anyhow!(
+            "weights must be 0 or more, but {} and {} are joined at {weight:?}",
+            summary.name(rows.0),
+            summary.name(rows.1),
+        ),
+        other => other.into(),
+    }
 }
 
 /// `cluster` for a lone cut; among several, `cluster_k3` or `cluster_t0.5`.
@@ -40,49 +50,4 @@ fn label_column(cut: Cut, cuts: usize) -> String {
         1 => "cluster".into(),
         _ => format!("cluster_{}", as_flag(cut)[1..].replace(' ', "")),
     }
-}
-
-fn describe(clustering: &Clustering, summary: &Summary) -> String {
-    const SIZES_LISTED: usize = 10;
-    let sizes = clustering.sizes();
-    let mut line = count(sizes.len(), "cluster");
-    if sizes.len() <= SIZES_LISTED {
-        let sizes: Vec<_> = sizes.iter().map(usize::to_string).collect();
-        line += &format!(" of size {}", sizes.join(", "));
-    } else if let Some(largest) = sizes.iter().max() {
-        line += &format!(", the largest of size {largest}");
-    }
-    if sizes.len() > 1 {
-        line += &format!("; {}", describe_spacing(clustering, summary));
-    }
-    line
-}
-
-fn describe_spacing(clustering: &Clustering, summary: &Summary) -> String {
-    let (measure, beyond) = if summary.tree.weighting().similarity {
-        ("greatest similarity across clusters", "below")
-    } else {
-        ("spacing", "above")
-    };
-    match clustering.spacing() {
-        Some(spacing) => format!(
-            "{measure} {:?}, between {} and {}{}",
-            spacing.distance,
-            summary.name(spacing.pair.0),
-            summary.name(spacing.pair.1),
-            if spacing.tied { " (tied: another split is as good)" } else { "" },
-        ),
-        None if summary.tree.max_distance().is_none() => "no edge joins them".into(),
-        None => format!("the {measure} is {beyond} the threshold (add -k 1 to measure it)"),
-    }
-}
-
-#[test]
-fn a_forest_of_scores_is_described_as_one() {
-    let graph = ostov::Graph::new(&[0_u32], &[2], &[0.5]).unwrap();
-    let tree = ostov::Builder::new().similarity(true).spanning_forest(graph).unwrap();
-    let summary = Summary { tree: &tree, clusterings: &[], ids: None };
-    let spacing = |k| describe_spacing(&tree.cut(Cut::Clusters(k)).unwrap(), &summary);
-    assert_eq!(spacing(2), "no edge joins them");
-    assert_eq!(spacing(3), "greatest similarity across clusters 0.5, between 0 and 2");
 }

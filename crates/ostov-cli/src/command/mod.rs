@@ -2,6 +2,7 @@
 
 mod build;
 mod cluster;
+mod describe;
 mod tree;
 
 use anyhow::{Context, Result};
@@ -16,13 +17,14 @@ pub fn run(settings: &Settings) -> Result<()> {
     let outputs = Outputs::check(settings)?;
     let dataset = load(settings)?;
     match &settings.task {
-        Task::Cluster(cuts) => cluster::run(settings, cuts, dataset, &outputs),
+        Task::Cluster(cutting) => cluster::run(settings, cutting, dataset, &outputs),
         Task::Tree => tree::run(settings, dataset, &outputs),
     }
 }
 
 fn load(settings: &Settings) -> Result<Dataset> {
     let dataset = read::dataset(&settings.input, &settings.request, settings.builder().stream()?)
+        .map_err(|error| settings.min_samples.blame(error))
         .with_context(|| settings.input.to_string())?;
     for note in &dataset.roster.notes {
         settings.console.note(note);

@@ -11,7 +11,7 @@ use crate::write::{Outputs, Summary};
 
 pub fn run(settings: &Settings, dataset: Dataset, outputs: &Outputs) -> Result<()> {
     let (tree, ids) = build::tree(settings, dataset, &[])?;
-    outputs.write_tree(&Summary { tree: &tree, clusterings: &[], ids: ids.as_ref() })?;
+    outputs.write_tree(&Summary { tree: &tree, labellings: &[], ids: ids.as_ref() })?;
     settings.console.note(describe(&tree));
     Ok(())
 }
@@ -21,6 +21,9 @@ fn describe(tree: &Tree) -> String {
     if let Some(total) = tree.weight() {
         let weight = if tree.weighting().similarity { "similarity" } else { "weight" };
         line += &format!(" of total {weight} {total:?}");
+    }
+    if tree.weighting().min_samples > 1 {
+        line += " in mutual reachability";
     }
     if tree.parts() > 1 {
         line += &format!("; a forest of {} parts", tree.parts());

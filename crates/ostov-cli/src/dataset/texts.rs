@@ -20,8 +20,8 @@ impl Texts {
 
     /// Unlike `get`, does not touch the text itself.
     #[inline]
-    pub fn bytes(&self, index: usize) -> Option<&[u8]> {
-        (index < self.len()).then(|| &self.text.as_bytes()[self.range(index)])
+    pub fn bytes(&self, index: usize) -> &[u8] {
+        &self.text.as_bytes()[self.range(index)]
     }
 
     #[inline]

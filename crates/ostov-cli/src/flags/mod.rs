@@ -1,13 +1,15 @@
 //! The command line as typed. Doc comments here are the text of `--help`.
 
+mod cuts;
 mod layout;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use ostov::{Algorithm, Metric, Unit};
 
+pub use cuts::{Cuts, HdbscanFlags, Method};
 pub use layout::{Decimal, Layout};
 
 const EXAMPLES: &str = "\
@@ -23,6 +25,9 @@ Examples:
     ostov cluster points.csv -k 3
   Three thresholds from one tree, with the figures as JSON:
     ostov cluster places.csv --columns x,y -t 4,7,15 -o labels.csv --summary cuts.json
+  Noisy data, as five clusters, or as dense regions and noise:
+    ostov cluster points.csv --method genie -k 5
+    ostov cluster points.csv --method hdbscan --min-cluster-size 50
   Near-duplicates among embeddings:
     ostov cluster embeddings.npy --metric cosine -t 0.05
   Outbreaks, from allele profiles or from their distances:
@@ -63,20 +68,6 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
-}
-
-#[derive(Args)]
-#[command(group = ArgGroup::new("cut").required(true).multiple(true))]
-pub struct Cuts {
-    /// Make exactly K clusters, as far apart as possible; takes a list: 2,5,10
-    #[arg(short = 'k', long, value_name = "K", group = "cut")]
-    #[arg(value_delimiter = ',', allow_negative_numbers = true)]
-    pub clusters: Vec<NonZeroUsize>,
-
-    /// Link items whose distance is at most T, or whose similarity is at least T; takes a list: 4,7,15
-    #[arg(short, long, value_name = "T", group = "cut")]
-    #[arg(value_delimiter = ',', allow_negative_numbers = true)]
-    pub threshold: Vec<f64>,
 }
 
 #[derive(Args)]
@@ -132,6 +123,11 @@ pub struct Common {
     /// For alleles and snps: the least share of sites that a sample must call [default: 0.5]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true, help_heading = "Tree")]
     pub min_called: Option<f64>,
+
+    /// Build on mutual reachability: no item is closer to another than to its N-th nearest, itself
+    /// included [default: 1, or for hdbscan --min-cluster-size]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Tree")]
+    pub min_samples: Option<NonZeroUsize>,
 
     #[arg(long, value_name = "NAME", default_value_t, help_heading = "Tree")]
     #[arg(help = format!("One of {}; all give the same tree", Algorithm::NAMES.join(", ")))]

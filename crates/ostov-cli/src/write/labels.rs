@@ -18,15 +18,15 @@ impl Outputs {
         Ok(())
     }
 
-    /// Writes a row for each item, or each row of `listing`, and for each clustering a column with
-    /// one of `names`.
+    /// Writes a row for each item, or each row of `listing`, and for each cut a column with
+    /// one of `names`, and then its scores.
     pub fn write_labels(
         &self,
         summary: &Summary,
         listing: Option<&Listing>,
         names: &[String],
     ) -> Result<()> {
-        let Summary { tree, clusterings, ids } = *summary;
+        let Summary { tree, labellings, ids } = *summary;
         let rows = listing.map_or(tree.items(), |listing| listing.rows);
         match self.format {
             Format::Table(format) => {
@@ -37,26 +37,30 @@ impl Outputs {
                 if listing.is_none() {
                     columns.push(Column::items(id, ids, |row| row));
                 }
-                for (name, clustering) in names.iter().zip(clusterings) {
-                    // The input may be the result of an earlier run.
-                    let name = match listed.iter().any(|own| own.name == *name) {
-                        true => &format!("{name}_{}", columns.len() + 1),
-                        false => name,
+                let item = |row| listing.map_or(Some(row), |listing| listing.item(row));
+                // The input may be the result of an earlier run.
+                let free =
+                    |name: &str, before: usize| match listed.iter().any(|own| own.name == name) {
+                        true => format!("{name}_{}", before + 1),
+                        false => name.to_owned(),
                     };
-                    columns.push(Column::integers(name, move |row| {
-                        let item = listing.map_or(Some(row), |listing| listing.item(row))?;
-                        Some(clustering.labels()[item].into())
-                    }));
+                for (name, labelling) in names.iter().zip(labellings) {
+                    let label = move |row| Some(labelling.clustering.labels()[item(row)?].into());
+                    columns.push(Column::integers(&free(name, columns.len()), label));
+                    for (name, scores) in &labelling.scores {
+                        let score = move |row| Some(scores[item(row)?]);
+                        columns.push(Column::floats(&free(name, columns.len()), score));
+                    }
                 }
                 self.write_table(summary, &Table { rows, columns }, format)
             }
             Format::Npy => {
-                let shape = match clusterings.len() {
+                let shape = match labellings.len() {
                     1 => vec![rows],
                     cuts => vec![rows, cuts],
                 };
                 let labels = (0..rows).flat_map(|row| {
-                    clusterings.iter().map(move |clustering| i64::from(clustering.labels()[row]))
+                    labellings.iter().map(move |cut| i64::from(cut.clustering.labels()[row]))
                 });
                 self.write(summary, |out| npy::write(&shape, labels, out))
             }

@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 
-use ostov::{Clustering, Tree};
+use ostov::Tree;
 use serde_json::{Value, json};
 
 use crate::console::excerpt;
 use crate::dataset::Ids;
+use crate::labelling::Labelling;
 
 pub struct Summary<'a> {
     pub tree: &'a Tree,
-    pub clusterings: &'a [Clustering],
+    pub labellings: &'a [Labelling],
     pub ids: Option<&'a Ids>,
 }
 
@@ -21,7 +22,7 @@ impl Summary<'_> {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let cuts: Vec<_> = self.clusterings.iter().map(|cut| self.cut(cut)).collect();
+        let cuts: Vec<_> = self.labellings.iter().map(|cut| self.cut(cut)).collect();
         let summary = json!({
             "items": self.tree.items(),
             "tree_weight": self.tree.weight(),
@@ -30,17 +31,19 @@ impl Summary<'_> {
         out.write_all(format!("{summary:#}\n").as_bytes())
     }
 
-    fn cut(&self, clustering: &Clustering) -> Value {
+    fn cut(&self, labelling: &Labelling) -> Value {
+        let clustering = &labelling.clustering;
         let sizes = clustering.sizes();
-        let spacing = clustering.spacing();
+        let spacing = labelling.spacing();
         let item = |row: usize| self.ids.map_or(json!(row), |ids| json!(ids.get(row)));
         json!({
             "clusters": clustering.clusters(),
             "spacing": spacing.map(|spacing| spacing.distance),
             "spacing_pair": spacing.map(|spacing| [spacing.pair.0, spacing.pair.1].map(item)),
-            "tied": spacing.map(|spacing| spacing.tied),
-            "largest": sizes.iter().max(),
+            "tied": labelling.tied(),
+            "largest": sizes.iter().max().unwrap_or(&0),
             "singletons": sizes.iter().filter(|&&size| size == 1).count(),
+            "noise": clustering.noise(),
         })
     }
 }

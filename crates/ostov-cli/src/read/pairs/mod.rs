@@ -10,7 +10,6 @@ mod mirror;
 mod names;
 mod numbered;
 mod roles;
-mod slots;
 pub mod triples;
 
 use anyhow::{Result, bail};

@@ -1,21 +1,67 @@
 //! Flags, checked once. Whatever is refused here is bad usage.
 
+mod cutting;
+
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::Parser;
 use clap::error::ErrorKind;
-use ostov::{Algorithm, Builder, Cut, Error, Metric, MetricOptions};
+use ostov::{Algorithm, Builder, Cut, Error, MAX_ITEMS, Metric, MetricOptions};
 
 use crate::console::Console;
-use crate::flags::{Command, Common, Cuts, Flags, Kind};
+use crate::flags::{Command, Common, Flags, Kind};
 use crate::read::{Input, Request};
 use crate::write::Format;
+pub use cutting::{Cutting, as_flag};
 
 pub enum Task {
-    Cluster(Vec<Cut>),
+    Cluster(Cutting),
     Tree,
+}
+
+impl Task {
+    pub fn cuts(&self) -> &[Cut] {
+        match self {
+            Self::Cluster(cutting) => &cutting.cuts,
+            Self::Tree => &[],
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MinSamples {
+    count: usize,
+    /// What a message is to blame.
+    source: &'static str,
+}
+
+impl MinSamples {
+    fn check(given: Option<NonZeroUsize>, cuts: &[Cut]) -> Result<Self> {
+        let (count, source) = match (given, cuts) {
+            (None, [Cut::Hdbscan(hdbscan)]) => {
+                (hdbscan.min_cluster_size, "--min-cluster-size, which --min-samples defaults to,")
+            }
+            _ => (given.map_or(1, NonZeroUsize::get), "--min-samples"),
+        };
+        let min_samples = Self { count, source };
+        ensure!(count <= MAX_ITEMS, min_samples.too_many());
+        Ok(min_samples)
+    }
+
+    /// Rewords the library's complaint about this option, and passes any other error on.
+    pub fn blame(self, error: anyhow::Error) -> anyhow::Error {
+        match error.downcast_ref() {
+            Some(Error::BadParameter { name: "min_samples", .. }) => self.too_many(),
+            _ => error,
+        }
+    }
+
+    fn too_many(self) -> anyhow::Error {
+        anyhow!("{} is {}, but must be at most the number of items", self.source, self.count)
+    }
 }
 
 pub struct Settings {
@@ -26,6 +72,7 @@ pub struct Settings {
     /// Of a periodic box, if there is one.
     pub sides: Vec<f64>,
     pub algorithm: Algorithm,
+    pub min_samples: MinSamples,
     pub output: PathBuf,
     pub format: Format,
     pub summary: Option<PathBuf>,
@@ -46,12 +93,18 @@ impl Settings {
         };
         let (kind, metric) = check_kind_and_metric(&flags)?;
         let task = match cuts {
-            Some(cuts) => Task::Cluster(check_cuts(cuts, metric.unwrap_or_default())?),
+            Some(cuts) => Task::Cluster(Cutting::check(&cuts, metric.unwrap_or_default())?),
             None => Task::Tree,
         };
         let output = flags.output.unwrap_or_else(|| "-".into());
+        let format = Format::of(&output)?;
+        ensure!(
+            !matches!((&task, format), (Task::Cluster(Cutting { scores: true, .. }), Format::Npy)),
+            "--scores adds columns that NPY cannot hold; use .csv, .tsv, .json or .parquet"
+        );
         let points_flag = flags.standardize.then_some("--standardize");
         Ok(Self {
+            min_samples: MinSamples::check(flags.min_samples, task.cuts())?,
             task,
             input: Input::new(flags.input),
             request: Request {
@@ -67,7 +120,7 @@ impl Settings {
             standardize: flags.standardize,
             sides: flags.sides,
             algorithm: flags.algorithm,
-            format: Format::of(&output)?,
+            format,
             output,
             summary: flags.summary,
             guard_formulas: !flags.no_formula_guard,
@@ -75,19 +128,13 @@ impl Settings {
         })
     }
 
-    pub fn cuts(&self) -> &[Cut] {
-        match &self.task {
-            Task::Cluster(cuts) => cuts,
-            Task::Tree => &[],
-        }
-    }
-
     /// Builds as much of the tree as the cuts need: all of it, unless each is a threshold.
     pub fn builder<'a>(&self) -> Builder<'a> {
         let Request { similarity, threads, .. } = self.request;
         let builder =
             Builder::new().algorithm(self.algorithm).threads(threads).similarity(similarity);
-        let thresholds = self.cuts().iter().map(|cut| match *cut {
+        let builder = builder.min_samples(self.min_samples.count);
+        let thresholds = self.task.cuts().iter().map(|cut| match *cut {
             Cut::Threshold(threshold) => Some(threshold),
             _ => None,
         });
@@ -142,34 +189,10 @@ pub fn name_flag(error: Error) -> anyhow::Error {
             anyhow!("{} does not apply to --metric {metric}", flag(option))
         }
         Error::BadParameter { name, .. } => {
-            anyhow!(error.to_string().replacen(name, &flag(name), 1))
+            // One option's limit can be another.
+            let name_one = |text: String, name| text.replacen(name, &flag(name), 1);
+            anyhow!([name, "min_cluster_size"].into_iter().fold(error.to_string(), name_one))
         }
         _ => anyhow!("--metric: {error}"),
-    }
-}
-
-fn check_cuts(flags: Cuts, metric: Metric) -> Result<Vec<Cut>> {
-    let counts = flags.clusters.iter().map(|k| Cut::Clusters(k.get()));
-    let thresholds = flags.threshold.iter().map(|&t| Cut::Threshold(t));
-    let mut cuts = Vec::new();
-    for cut in counts.chain(thresholds) {
-        // The number of items is not known yet, so this refuses only what no input could satisfy.
-        cut.check(ostov::MAX_ITEMS).with_context(|| as_flag(cut))?;
-        if let Cut::Threshold(threshold) = cut {
-            metric.check_threshold(threshold).with_context(|| as_flag(cut))?;
-        }
-        if !cuts.contains(&cut) {
-            cuts.push(cut);
-        }
-    }
-    Ok(cuts)
-}
-
-/// The flag that asks for `cut`, such as `-k 3`.
-pub fn as_flag(cut: Cut) -> String {
-    match cut {
-        Cut::Clusters(k) => format!("-k {k}"),
-        Cut::Threshold(t) => format!("-t {}", zmij::Buffer::new().format(t).trim_end_matches(".0")),
-        other => format!("{other:?}"),
     }
 }

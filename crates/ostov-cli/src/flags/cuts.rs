@@ -1,0 +1,83 @@
+//! The flags that say how `ostov cluster` cuts the tree.
+
+use std::num::NonZeroUsize;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use ostov::Selection;
+
+const HDBSCAN: &str = "HDBSCAN";
+
+#[derive(Args)]
+pub struct Cuts {
+    /// Single linkage, or for noisy data genie (k clusters) or hdbscan (dense regions and noise)
+    #[arg(long, value_name = "NAME", default_value = "single")]
+    pub method: Method,
+
+    /// Make exactly K clusters, by default as far apart as possible; takes a list: 2,5,10
+    #[arg(short = 'k', long, value_name = "K")]
+    #[arg(value_delimiter = ',', allow_negative_numbers = true)]
+    pub clusters: Vec<NonZeroUsize>,
+
+    /// Link items whose distance is at most T, or whose similarity is at least T; takes a list: 4,7,15
+    #[arg(short, long, value_name = "T")]
+    #[arg(value_delimiter = ',', allow_negative_numbers = true)]
+    pub threshold: Vec<f64>,
+
+    /// The fewest items in a cluster; those of smaller ones are noise, -1 [default: 1, or 5 for
+    /// hdbscan]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub min_cluster_size: Option<NonZeroUsize>,
+
+    /// For genie: from 0 to 1, and lower gives more equal sizes [default: 0.3]
+    #[arg(long, value_name = "G", allow_negative_numbers = true)]
+    pub gini_threshold: Option<f64>,
+
+    #[command(flatten)]
+    pub hdbscan: HdbscanFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Method {
+    Single,
+    Genie,
+    Hdbscan,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct HdbscanFlags {
+    /// The most stable clusters, or those that never split [default: eom]
+    #[arg(long, value_name = "NAME", help_heading = HDBSCAN)]
+    #[arg(value_parser = PossibleValuesParser::new(Selection::NAMES).try_map(|name| name.parse::<Selection>()))]
+    pub cluster_selection_method: Option<Selection>,
+
+    /// Clusters that split apart closer than this stay together [default: 0]
+    #[arg(long, value_name = "T", allow_negative_numbers = true, help_heading = HDBSCAN)]
+    pub cluster_selection_epsilon: Option<f64>,
+
+    /// For eom: choose no larger cluster
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = HDBSCAN)]
+    pub max_cluster_size: Option<usize>,
+
+    /// The result may be one cluster
+    #[arg(long, help_heading = HDBSCAN)]
+    pub allow_single_cluster: bool,
+
+    /// Add the columns probability and outlier_score
+    #[arg(long, help_heading = HDBSCAN)]
+    pub scores: bool,
+}
+
+impl HdbscanFlags {
+    /// The first of these flags that was given.
+    pub fn given(&self) -> Option<&'static str> {
+        let flags = [
+            ("--cluster-selection-method", self.cluster_selection_method.is_some()),
+            ("--cluster-selection-epsilon", self.cluster_selection_epsilon.is_some()),
+            ("--max-cluster-size", self.max_cluster_size.is_some()),
+            ("--allow-single-cluster", self.allow_single_cluster),
+            ("--scores", self.scores),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+}
