@@ -71,6 +71,10 @@ impl<F: Formula> Pairs for Measured<'_, F> {
         dispatch!(self.level, simd => weigh_all(simd, self, rows, columns))
     }
 
+    fn below(&self, distance: f64) -> Option<f64> {
+        Some(distance.next_down())
+    }
+
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
         Repeats::of_points(self, self.coordinates, run)
     }

@@ -78,6 +78,10 @@ impl Pairs for Levenshtein<'_> {
         }
     }
 
+    fn below(&self, distance: f64) -> Option<f64> {
+        (distance >= 1.0).then(|| distance.ceil() - 1.0)
+    }
+
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
         Repeats::by_content(self, |row| self.strings.get(row as u32), run)
     }

@@ -83,6 +83,16 @@ impl Pairs for Tally {
         dispatch!(self.level, simd => weigh(simd, self, edges));
     }
 
+    fn below(&self, distance: f64) -> Option<f64> {
+        // Among shares of the set bits, only 1 is both a common tie and clear of the others.
+        let gap = match self.scale {
+            Scale::Over(whole) => whole.recip(),
+            _ if distance == 1.0 => (2.0 * self.planes.columns as f64).recip(),
+            _ => return None,
+        };
+        (distance >= gap).then_some(distance - gap / 2.0)
+    }
+
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
         let content = |row| (self.planes.row(row), self.calls.as_ref().map(|calls| calls.row(row)));
         Repeats::by_content(self, content, run)

@@ -82,6 +82,10 @@ impl Pairs for Frames<'_> {
         dispatch!(self.level, simd => weigh(simd, self, edges));
     }
 
+    fn below(&self, distance: f64) -> Option<f64> {
+        Some(distance.next_down())
+    }
+
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
         Repeats::by_content(self, |row| self.frame(row), run)
     }

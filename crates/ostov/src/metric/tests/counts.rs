@@ -89,3 +89,29 @@ fn alleles_match_their_definition() {
         }
     }
 }
+
+/// Most pairs share nothing, so the limits of whole tiles are tied.
+#[test]
+fn tables_full_of_ties_match_their_definitions() {
+    let rng = &mut StdRng::seed_from_u64(4);
+    for (rows, values) in [(1800, 20_000), (1800, 900), (300, 100_000)] {
+        let codes: Vec<_> =
+            (0..rows).map(|_| [(); 2].map(|()| rng.random_range(0..values))).collect();
+        let differ = |a: usize, b: usize| count(&codes[a], &codes[b], |a, b| a != b);
+        for tolerance in [0.0, 0.5] {
+            let metric = Metric::Mismatches { tolerance, packed: false };
+            check(values, Points::new(codes.as_flattened(), 2).unwrap(), metric, differ, rng);
+        }
+    }
+    let bits: Vec<Vec<_>> =
+        (0..700).map(|_| (0..1500).map(|_| u8::from(rng.random_bool(0.001))).collect()).collect();
+    let set = |a: usize, b: usize, rule: fn(&u8, &u8) -> bool| count(&bits[a], &bits[b], rule);
+    let jaccard = |a, b| set(a, b, |a, b| a != b) / set(a, b, |a, b| a | b == 1).max(1.0);
+    check(
+        "sparse",
+        Points::new(&bits.concat(), 1500).unwrap(),
+        Metric::Jaccard { packed: false },
+        jaccard,
+        rng,
+    );
+}

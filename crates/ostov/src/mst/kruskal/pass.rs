@@ -91,9 +91,9 @@ impl<B: Bound> Pass<'_, B> {
         let (tiles @ Tiles { lineup, .. }, pivot) = (&self.tiles, rows.end - 1);
         let row_gaps = lineup.gaps_from(pivot, rows.clone());
         let column_gaps = lineup.gaps_from(pivot, columns.clone());
-        let limits = |gaps: &[u32]| gaps.iter().map(|&gap| lineup.limit(gap).edge.weight).collect();
-        let survivors =
-            tiles.sift((rows.clone(), limits(&row_gaps)), (columns.clone(), limits(&column_gaps)));
+        let [row_limits, column_limits] =
+            self.limits([(&rows, &row_gaps), (&columns, &column_gaps)]);
+        let survivors = tiles.sift((rows.clone(), row_limits), (columns.clone(), column_limits));
 
         let mut found = 0;
         for survivors in survivors.chunks(BATCH) {
@@ -116,5 +116,31 @@ impl<B: Bound> Pass<'_, B> {
             self.light.add(&light, self.run)?;
         }
         Ok(found)
+    }
+
+    /// The limit of each place on the two sides of a tile, given their gaps.
+    fn limits(&self, sides: [(&Range<usize>, &[u32]); 2]) -> [Vec<f64>; 2] {
+        let Tiles { pairs, lineup, .. } = &self.tiles;
+        let mut limits = sides
+            .map(|(_, gaps)| Vec::from_iter(gaps.iter().map(|&gap| lineup.limit(gap).edge.weight)));
+        let gaps = || sides.iter().flat_map(|(_, gaps)| gaps.iter().copied());
+        let top = lineup.limit(gaps().fold(0, u32::max)).edge.weight;
+        let Some(below) = pairs.below(top) else { return limits };
+
+        // A pair that ties with the top limit comes first only if it has an *early* row. While those
+        // keep that limit, the others can lose it, which spares data full of ties a look at them all.
+        let tied = gaps().map(|gap| lineup.limit(gap).edge).filter(|edge| edge.weight == top);
+        let last_early = tied.map(|edge| edge.low).max().unwrap_or(u32::MAX);
+        let is_early = |place: usize| lineup.items[place] <= last_early;
+        let places = || sides.iter().flat_map(|(places, _)| (*places).clone());
+        if places()
+            .zip(limits.iter().flatten())
+            .all(|(place, &limit)| limit == top || !is_early(place))
+        {
+            for (place, limit) in places().zip(limits.iter_mut().flatten()) {
+                *limit = if *limit == top && !is_early(place) { below } else { *limit };
+            }
+        }
+        limits
     }
 }

@@ -66,6 +66,16 @@ pub(super) fn forest(
             break;
         }
     }
+    // Where the heaviest edges tie, those of the first row win.
+    let weights = forest.iter().rev().map(|reach| reach.edge.weight);
+    if weights.clone().take_while(|&weight| Some(weight) == weights.clone().next()).count() > BLOCK
+    {
+        let mut star: Vec<_> =
+            items[1..].iter().map(|&item| Edge::new(items[0], item, 0.0)).collect();
+        run.for_each(star.chunks_mut(GROUP), |edges| pairs.weigh(edges))?;
+        forest.extend(Cores::default().raise_all(star, pairs.max_distance()));
+        forest = merge(pairs.len(), forest, run)?;
+    }
     Ok(forest)
 }
 

@@ -35,6 +35,11 @@ pub(crate) trait Pairs: Sync {
         edges.into_iter().map(|edge| edge.weight).collect()
     }
 
+    /// A limit that every distance below this one is within, and that bounds can tell from it.
+    fn below(&self, _distance: f64) -> Option<f64> {
+        None
+    }
+
     /// A bound on the blocks that these items make, in order, if the distance has one.
     fn blocks(&self, _: &[u32], _: &Run) -> Result<Option<Box<dyn Blocks + '_>>, Cancelled> {
         Ok(None)
