@@ -8,7 +8,6 @@ The peak includes the interpreter, the input and the weights.
 
 import argparse
 import resource
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -17,17 +16,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import ostov
+from report import peak_bytes
 from shapes import SHAPES
 
 
 def save_points(path: Path, args: argparse.Namespace) -> None:
     points = SHAPES[args.shape](np.random.default_rng(args.seed), args.rows, args.columns)
     np.save(path, np.ascontiguousarray(points, args.dtype))
-
-
-def peak_bytes() -> int:
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
 def main() -> None:
@@ -56,10 +51,11 @@ def main() -> None:
         points, args.metric, args.algorithm, args.max_distance, n_jobs=args.threads
     ).weights
     seconds = time.perf_counter() - start
+    peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
     print(
         f"{args.shape} {args.rows:,} x {args.columns} {points.dtype}, {args.metric}: "
         f"{len(weights):,} edges in {seconds:.3g} s; "
-        f"input {points.nbytes / 1e6:,.0f} MB, peak {peak_bytes() / 1e6:,.0f} MB"
+        f"input {points.nbytes / 1e6:,.0f} MB, peak {peak / 1e6:,.0f} MB"
     )
 
 

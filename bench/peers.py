@@ -1,12 +1,23 @@
-"""What a well-informed user would run instead of ostov. Each returns the tree's weights."""
+"""What a well-informed user would run instead of ostov. Each returns weights or labels."""
 
 import fastcluster
 import genieclust
+import hdbscan_rs
 import numba
 import numpy as np
 import quitefastmst
+import simsimd
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse import coo_array, csgraph
+from scipy.spatial import KDTree
+from scipy.spatial.distance import pdist
 
+from items import Graph
 from shapes import Array
+
+EARTH_RADIUS_KM = 6371.0088
 
 
 def quitefast(points: Array) -> Array:
@@ -17,12 +28,64 @@ def quitefast_brute(points: Array) -> Array:
     return quitefastmst.mst_euclid(points, algorithm="brute")[0]
 
 
+def quitefast_chords(places: Array) -> Array:
+    """Chords through the globe have the same tree as arcs over it."""
+    cos, sin = np.cos(np.radians(places.T)), np.sin(np.radians(places.T))
+    chords = quitefast(np.stack([cos[0] * cos[1], cos[0] * sin[1], sin[0]], axis=1))
+    return np.arcsin(chords / 2) * 2 * EARTH_RADIUS_KM
+
+
+def fastcluster_matrix(condensed: Array) -> Array:
+    return fastcluster.single(condensed)[:, 2]
+
+
 def fastcluster_vector(points: Array) -> Array:
     return fastcluster.linkage_vector(points, "single")[:, 2]
 
 
 def genie_manhattan(points: Array) -> Array:
     return genieclust.Genie(2, metric="manhattan").fit(points.copy())._tree_d_
+
+
+def genie(points: Array, **options: float) -> Array:
+    # Given the same array again, genieclust would reuse its tree.
+    return genieclust.Genie(**options).fit_predict(points.copy())
+
+
+def hdbscan(points: Array, **options: int) -> Array:
+    return hdbscan_rs.HDBSCAN(**options).fit_predict(points)
+
+
+def scipy_graph(graph: Graph) -> Array:
+    matrix = coo_array((graph.weights, (graph.sources, graph.targets)), (graph.n_items,) * 2)
+    return csgraph.minimum_spanning_tree(matrix.tocsr(), overwrite=True).data
+
+
+def scipy_linkage(points: Array, metric: str) -> Array:
+    return linkage(pdist(points, metric), "single")[:, 2]
+
+
+def scipy_friends(points: Array, threshold: float, box: float) -> Array:
+    """Friends of friends: the components of the pairs that a periodic k-d tree finds."""
+    tree = KDTree(points, boxsize=box, balanced_tree=False)
+    pairs = tree.query_pairs(threshold, output_type="ndarray")
+    links = coo_array((np.ones(len(pairs), bool), pairs.T), (len(points),) * 2)
+    return csgraph.connected_components(links, directed=False)[1]
+
+
+def simsimd_prim(packed: Array) -> Array:
+    options = {"dtype": "bin8", "out_dtype": "float32", "threads": numba.get_num_threads()}
+    return _prim(np.asarray(simsimd.cdist(packed, packed, "jaccard", **options)))
+
+
+def rapidfuzz_prim(words: list[str]) -> Array:
+    return _prim(
+        process.cdist(words, words, scorer=Levenshtein.distance, dtype=np.uint8, workers=-1)
+    )
+
+
+def alleles_prim(profiles: Array) -> Array:
+    return _prim(_differing_alleles(profiles))
 
 
 def blas_prim(points: Array) -> Array:
@@ -45,6 +108,24 @@ def _gram_to_squared_distances(gram: Array) -> Array:
     return gram
 
 
+@numba.njit(parallel=True)
+def _differing_alleles(profiles: Array) -> Array:
+    """Each pair once: a row meets the next half of the rows, so all threads have equal work."""
+    n = len(profiles)
+    matrix = np.zeros((n, n), np.uint16)
+    for i in numba.prange(n):
+        row = profiles[i]
+        for step in range(1, n // 2 + 1):
+            j = (np.int64(i) + step) % n
+            other = profiles[j]
+            # A narrow sum keeps the vector lanes narrow.
+            total = np.uint16(0)
+            for k in range(len(row)):
+                total = np.uint16(total + ((row[k] != other[k]) & (row[k] > 0) & (other[k] > 0)))
+            matrix[i, j] = matrix[j, i] = total
+    return matrix
+
+
 @numba.njit(fastmath=True)
 def _prim(matrix: Array) -> Array:
     n = len(matrix)
@@ -57,7 +138,7 @@ def _prim(matrix: Array) -> Array:
         taken[latest] = far
         row = matrix[latest]
         for j in range(n):
-            reach[j] = max(min(reach[j], row[j]), taken[j])
+            reach[j] = max(min(reach[j], np.float32(row[j])), taken[j])
         # Non-negative floats order like their bits, and integer minima vectorise.
         bits = reach.view(np.int32)
         least = bits[0]
