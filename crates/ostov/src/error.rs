@@ -84,6 +84,10 @@ pub enum Error {
     NegativeWeight { rows: (usize, usize), weight: f64 },
     #[error("unknown cluster_selection_method {0:?}; choose from {names}", names = Selection::NAMES.join(", "))]
     UnknownSelection(String),
+    #[error("there is no row {row} among {items} items")]
+    NoSuchItem { row: usize, items: usize },
+    #[error("there are {count} {what} for {items} items")]
+    WrongCount { what: &'static str, count: usize, items: usize },
     #[error("edge {index} is out of range, out of order, or closes a cycle")]
     BadEdge { index: usize },
 
