@@ -78,6 +78,14 @@ impl<'a> Points<'a> {
         if is_matrix { Err(Error::DistanceMatrix) } else { Ok(()) }
     }
 
+    /// Copies a row into `out` as float64.
+    ///
+    /// # Panics
+    /// If there is no such row, or `out` is shorter than a row.
+    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
+        self.load(row, &mut out[..self.columns]);
+    }
+
     /// Fills `out` with whole rows as float64, from `first_row` on.
     #[inline(always)]
     pub(crate) fn load(&self, first_row: usize, out: &mut [f64]) {
