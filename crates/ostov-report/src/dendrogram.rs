@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 
 use ostov::Tree;
 
+use crate::spacing::closest_weight;
+
 /// The highest merges of a tree, and those whose smaller side is largest.
 ///
 /// The highest alone would often show nothing but outliers. Leaf `i` stands at `i` across, and
@@ -62,8 +64,7 @@ impl Dendrogram {
     pub fn new(tree: &Tree, labels: &[i32], most_leaves: usize) -> Self {
         assert_eq!(labels.len(), tree.items(), "there must be one label for each item");
         let (items, edges) = (tree.items(), tree.edges());
-        let first = edges.first().map_or(0.0, |edge| edge.weight);
-        let base = if tree.weighting().similarity { first } else { first.min(0.0) };
+        let base = closest_weight(tree);
         let (nodes, sides, mut roots) = merge_all(tree, labels);
 
         let most_leaves = most_leaves.max(2);

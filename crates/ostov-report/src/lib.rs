@@ -19,9 +19,12 @@
 //! drawing them by other means.
 #![warn(missing_docs)]
 
+mod clusters;
 mod dendrogram;
 mod layout;
+mod page;
 mod palette;
+mod picture;
 mod scene;
 mod spacing;
 

@@ -8,18 +8,18 @@ use foldhash::HashMap;
 #[derive(Clone, Debug)]
 pub struct Palette {
     clusters: Vec<(i32, usize)>,
-    shades: HashMap<i32, u8>,
+    /// The place by size of each cluster that has a colour.
+    ranks: HashMap<i32, u32>,
 }
 
 impl Palette {
-    /// Okabe and Ito's colours, then some of Paul Tol's: both sets are made for colour-blind
-    /// readers. The last two are for lone items and for noise.
+    /// Greys for noise and for lone items, Okabe and Ito's colours, then some of Paul Tol's. Both
+    /// sets are made for colour-blind readers.
     pub(crate) const SHADES: [&str; 12] = [
-        "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#ddcc77",
-        "#882255", "#999933", "#808890", "#c8c8c8",
+        "#c8c8c8", "#8c939b", "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+        "#332288", "#ddcc77", "#882255", "#999933",
     ];
-    pub(crate) const LONE: u8 = 10;
-    pub(crate) const NOISE: u8 = 11;
+    pub(crate) const COLOURS: usize = 10;
 
     /// The palette for these labels, where a negative one is noise. If the colours must repeat,
     /// clusters of one item are all grey.
@@ -30,14 +30,15 @@ impl Palette {
         }
         let mut clusters: Vec<_> = sizes.into_iter().collect();
         clusters.sort_unstable_by_key(|&(label, size)| (Reverse(size), label));
-        let coloured = clusters.iter().filter(|(_, size)| *size > 1 || clusters.len() <= 10);
-        let shades = coloured.map(|(label, _)| *label).zip((0..Self::LONE).cycle()).collect();
-        Self { clusters, shades }
+        let repeats = clusters.len() > Self::COLOURS;
+        let coloured = clusters.iter().filter(|(_, size)| *size > 1 || !repeats);
+        let ranks = coloured.map(|(label, _)| *label).zip(0..).collect();
+        Self { clusters, ranks }
     }
 
     /// The colour of the items with this label.
     pub fn colour(&self, label: i32) -> &'static str {
-        Self::SHADES[usize::from(self.shade(label))]
+        Self::SHADES[Self::shade(self.layer(label))]
     }
 
     /// Each cluster's label and size, the largest first.
@@ -45,8 +46,13 @@ impl Palette {
         &self.clusters
     }
 
-    pub(crate) fn shade(&self, label: i32) -> u8 {
-        let plain = if label < 0 { Self::NOISE } else { Self::LONE };
-        self.shades.get(&label).copied().unwrap_or(plain)
+    /// Where items overlap the higher layer shows: noise, lone items, then ever smaller clusters.
+    pub(crate) fn layer(&self, label: i32) -> u32 {
+        self.ranks.get(&label).map_or(u32::from(label >= 0), |rank| rank + 2)
+    }
+
+    /// A layer's index in [`Self::SHADES`].
+    pub(crate) fn shade(layer: u32) -> usize {
+        (layer as usize).checked_sub(2).map_or(layer as usize, |rank| 2 + rank % Self::COLOURS)
     }
 }

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use ostov::Tree;
 
-use crate::Layout;
+use crate::clusters::Clusters;
+use crate::{Layout, page, picture};
 
 /// A tree, its clusters and their names, ready to be written in any format.
 ///
@@ -72,23 +73,38 @@ impl<'a> Scene<'a> {
     ///
     /// # Errors
     /// See [`Scene`].
-    pub fn write_svg(&self, _out: impl Write) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
+    pub fn write_svg(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(picture::svg(self, &Clusters::of(self)?).as_bytes())
     }
 
     /// Writes the picture as PNG.
     ///
     /// # Errors
     /// See [`Scene`].
-    pub fn write_png(&self, _out: impl Write) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
+    pub fn write_png(&self, mut out: impl Write) -> io::Result<()> {
+        out.write_all(&picture::png(&picture::svg(self, &Clusters::of(self)?))?)
     }
 
     /// Writes the interactive page, as one file that needs no network.
     ///
     /// # Errors
     /// See [`Scene`].
-    pub fn write_html(&self, _out: impl Write) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
+    pub fn write_html(&self, mut out: impl Write) -> io::Result<()> {
+        page::write(self, &Clusters::of(self)?, &mut out)
+    }
+
+    /// What the weights are, for an axis.
+    pub(crate) fn measure(&self) -> String {
+        let weighting = self.tree.weighting();
+        let name = match weighting.similarity {
+            true => "similarity",
+            false if weighting.min_samples > 1 => "mutual reachability",
+            false => "distance",
+        };
+        if self.unit.is_empty() { name.into() } else { format!("{name} ({})", self.unit) }
+    }
+
+    pub(crate) fn id(&self, row: usize) -> String {
+        self.ids.as_ref().map_or_else(|| row.to_string(), |ids| ids[row].into())
     }
 }

@@ -19,3 +19,9 @@ pub fn suggested_cut(tree: &Tree) -> Cut {
     let widest = gaps.min_by(|a, b| b.0.total_cmp(&a.0));
     Cut::Clusters(widest.map_or(tree.parts(), |(_, clusters)| clusters))
 }
+
+/// The weight that lengths are measured from: 0, unless an edge is lower or they are similarities.
+pub(crate) fn closest_weight(tree: &Tree) -> f64 {
+    let first = tree.edges().first().map_or(0.0, |edge| edge.weight);
+    if tree.weighting().similarity { first } else { first.min(0.0) }
+}

@@ -12,7 +12,7 @@ pub struct Layout {
     axes: Option<[String; 2]>,
     aspect: Option<f64>,
     /// Whether the first axis is a longitude, which comes round.
-    wraps: bool,
+    pub(crate) wraps: bool,
 }
 
 impl Layout {

@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use ostov::{Tree, Visit};
 
 use super::bounds;
+use crate::spacing::closest_weight;
 
 /// The length of an edge between identical items, which draws them touching.
 const SHORTEST: f64 = 0.8;
@@ -54,8 +55,7 @@ fn branch_sizes(visits: &[Visit]) -> Vec<u32> {
 
 /// A logarithm keeps both the steps within an outbreak and those between lineages readable.
 fn lengths(tree: &Tree) -> Vec<f64> {
-    let first = tree.edges().first().map_or(0.0, |edge| edge.weight);
-    let zero = if tree.weighting().similarity { first } else { first.min(0.0) };
+    let zero = closest_weight(tree);
     let spans: Vec<_> =
         tree.edges().iter().map(|edge| (edge.weight / 2.0 - zero / 2.0).abs()).collect();
     let apart = &spans[spans.partition_point(|&span| span == 0.0)..];
