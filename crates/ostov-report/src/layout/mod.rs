@@ -2,6 +2,7 @@
 
 mod components;
 mod radial;
+mod relax;
 
 use ostov::{Edge, Metric, Points, Tree, names};
 
@@ -64,7 +65,7 @@ impl Layout {
         })
     }
 
-    /// Lays out items by their tree alone. Edges grow with the logarithm of their distance, and
+    /// Lays out items by their tree alone. Edges grow roughly with the logarithm of their distance, and
     /// the parts of a forest lie in rows, the largest first.
     pub fn of_tree(tree: &Tree) -> Self {
         Self { positions: radial::arrange(tree), axes: None, aspect: Some(1.0), wraps: false }

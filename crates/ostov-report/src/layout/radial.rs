@@ -1,14 +1,16 @@
-//! A layout from the tree alone: each branch gets a wedge in proportion to its size, so none cross.
+//! A layout from the tree alone: each branch starts in a wedge in proportion to its size.
 
+use std::cmp::Reverse;
 use std::f64::consts::TAU;
 
 use ostov::{Tree, Visit};
 
 use super::bounds;
+use super::relax::{Link, relax, rounds};
 use crate::spacing::closest_weight;
 
-/// The length of an edge between identical items, which draws them touching.
-const SHORTEST: f64 = 0.8;
+/// The length of an edge between identical items.
+const SHORTEST: f64 = 1.3;
 /// The room between two parts of a forest.
 const GUTTER: f64 = 3.0;
 
@@ -29,6 +31,19 @@ pub fn arrange(tree: &Tree) -> Vec<[f64; 2]> {
         wedges[item] = [start, width / f64::from(sizes[item] - 1)];
     }
     let parts: Vec<_> = visits.chunk_by(|_, next| next.from.is_some()).collect();
+    let mut indices = vec![0; tree.items()];
+    for part in parts.iter().filter(|part| part.len() > 1) {
+        part.iter().enumerate().for_each(|(index, visit)| indices[visit.item] = index);
+        let link = |visit: &Visit| {
+            let (parent, edge) = visit.from?;
+            Some(Link { ends: [indices[parent], indices[visit.item]], length: lengths[edge] })
+        };
+        let links: Vec<_> = part.iter().filter_map(link).collect();
+        let mut own: Vec<_> = part.iter().map(|visit| positions[visit.item]).collect();
+        relax(&mut own, &links, rounds(tree.items()));
+        lay_flat(&mut own);
+        part.iter().zip(own).for_each(|(visit, position)| positions[visit.item] = position);
+    }
     shelve(parts, &mut positions);
     positions
 }
@@ -61,8 +76,16 @@ fn lengths(tree: &Tree) -> Vec<f64> {
     let apart = &spans[spans.partition_point(|&span| span == 0.0)..];
     let Some(&longest) = apart.last() else { return vec![2.0 * SHORTEST; spans.len()] };
     let unit = apart[apart.len() / 4].max(longest * 1e-6);
-    let stretch = 6.0 / (longest / unit).ln_1p();
+    let stretch = 4.5 / (longest / unit).ln_1p();
     spans.iter().map(|span| SHORTEST + stretch * (span / unit).ln_1p()).collect()
+}
+
+/// Turns a part about the origin so that it is widest across, like a page's panel.
+fn lay_flat(positions: &mut [[f64; 2]]) {
+    let sum = |term: fn(&[f64; 2]) -> f64| positions.iter().map(term).sum::<f64>();
+    let angle = sum(|[x, y]| 2.0 * x * y).atan2(sum(|[x, y]| x * x - y * y)) / 2.0;
+    let (sin, cos) = angle.sin_cos();
+    positions.iter_mut().for_each(|[x, y]| (*x, *y) = (*x * cos + *y * sin, *y * cos - *x * sin));
 }
 
 /// Moves the parts into rows, the tallest first.
@@ -73,7 +96,7 @@ fn shelve(parts: Vec<&[Visit]>, positions: &mut [[f64; 2]]) {
         ([left, top], [right - left + GUTTER, top - bottom + GUTTER])
     };
     let mut parts: Vec<_> = parts.into_iter().map(|part| (boxed(part), part)).collect();
-    parts.sort_by(|((_, a), _), ((_, b), _)| b[1].total_cmp(&a[1]));
+    parts.sort_by_key(|((_, [_, height]), part)| Reverse((height.round() as u64, part.len())));
     let area: f64 = parts.iter().map(|((_, size), _)| size[0] * size[1]).sum();
     let room = parts.iter().map(|((_, size), _)| size[0]).fold((1.6 * area).sqrt(), f64::max);
     let (mut x, mut y, mut next_y) = (0.0, 0.0, 0.0_f64);

@@ -9,7 +9,7 @@ const addButton = (parent, text, onClick) => parent.append("button").attr("type"
 function show(kept, source) {
   const shown = (view.shown = clustering(kept === null ? givenLabels : labelsKeeping(kept), kept));
   const set = (id, value) => id !== source && (byId(id).value = value);
-  const [k, threshold] = kept === null ? ["", ""] : [items - kept, weights[kept - 1] ?? ""];
+  const [k, threshold] = kept === null ? ["", ""] : [items - kept, thresholdKeeping(kept) ?? ""];
   const near = kept ?? items - shown.sizes.length;
   set("k", k);
   set("threshold", threshold);
@@ -17,7 +17,7 @@ function show(kept, source) {
   set("threshold-slider", d3.minIndex(thresholdStops, (stop) => Math.abs(stop - near)));
   byId("k-slider").ariaValueText = kept === null ? "not in use" : count(k, "cluster");
   byId("threshold-slider").ariaValueText = String(threshold) || "not in use";
-  byId("given").disabled = kept === null;
+  byId("given").ariaPressed = String(kept === null);
   byId("refusal").textContent = "";
   byId("summary").textContent = summary(shown);
   if (view.marked !== undefined) tellMarked();
@@ -31,7 +31,7 @@ function summary({ kept, sizes, noise }) {
   if (kept === null) sentences.push("These are the report’s own labels.");
   else if (kept < weights.length) {
     const isTied = weights[kept] === weights[kept - 1];
-    sentences.push(`Spacing ${rounded(weights[kept])}${isTied ? ", tied: row order chose this cut" : ""}.`);
+    sentences.push(`Spacing\u00a0${rounded(weights[kept])}${isTied ? ", tied: row order chose this cut" : ""}.`);
   }
   if (parts > 1) sentences.push(`The tree is a forest of ${count(parts, "part")}.`);
   return sentences.join(" ");

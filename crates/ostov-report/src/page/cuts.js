@@ -35,6 +35,16 @@ function keptForThreshold(threshold) {
   return d3.bisector((weight) => sign * weight).right(weights, sign * threshold);
 }
 
+// A threshold of few digits that keeps just these edges, unless a tie means that none does.
+function thresholdKeeping(kept) {
+  const [last, next] = [weights[kept - 1], weights[kept]];
+  if (last === undefined || last === next) return undefined;
+  if (next === undefined) return last;
+  const fits = (threshold) => (facts.similarity ? next < threshold && threshold <= last : last <= threshold && threshold < next);
+  const roundings = d3.range(2, 17).flatMap((digits) => [last, (last + next) / 2].map((value) => +value.toPrecision(digits)));
+  return roundings.find(fits) ?? last;
+}
+
 // The clusters of some labels: `kept` is null for those that came with the report. Each item's
 // group is its cluster's place among the labels in use, or −1 for noise.
 function clustering(labels, kept) {

@@ -24,7 +24,8 @@ function frame() {
 function drawAxes({ across, up, width, height }) {
   const axes = d3.select("#axes").html(null).append("g").attr("transform", `translate(${MARGIN.left}, ${MARGIN.top})`);
   axes.append("g").attr("transform", `translate(0, ${height})`).call(d3.axisBottom(across).ticks(width / 110).tickSizeOuter(0));
-  axes.append("g").call(d3.axisLeft(up).ticks(height / 70).tickSizeOuter(0));
+  const ticks = up.ticks(height / 70).filter((tick) => !facts.wraps || Math.abs(tick) <= 90);
+  axes.append("g").call(d3.axisLeft(up).ticks(height / 70).tickValues(ticks).tickSizeOuter(0));
   const places = [`translate(${width / 2}, ${height + 36})`, `translate(-58, ${height / 2}) rotate(-90)`];
   facts.axes.forEach((name, axis) => axes.append("text").attr("transform", places[axis]).attr("text-anchor", "middle").text(name));
 }

@@ -11,13 +11,13 @@ use crate::spacing::closest_weight;
 use crate::{Dendrogram, Scene, spacing_curve};
 
 const HEIGHT: f64 = 200.0;
-const LEAVES: usize = 36;
+const LEAVES: usize = 40;
 const DENDROGRAM: [f64; 2] = [LEFT, 550.0];
 const CURVE: [f64; 2] = [632.0, RIGHT];
 
 /// Draws both under headings at `top`, and returns where they end. The tree has an edge.
 pub fn draw(canvas: &mut Canvas, scene: &Scene, clusters: &Clusters, top: f64) -> f64 {
-    let (edges, floor) = (scene.tree.edges(), top + 16.0 + HEIGHT);
+    let (edges, floor) = (scene.tree.edges(), top + 24.0 + HEIGHT);
     let up = weight_scale(scene.tree, clusters.kept, [floor, floor - HEIGHT]);
     if let Some(kept) = clusters.kept.filter(|&kept| kept < edges.len()) {
         let below = kept.checked_sub(1).map_or(up.values[0], |last| edges[last].weight);
@@ -102,6 +102,13 @@ fn curve(canvas: &mut Canvas, scene: &Scene, clusters: &Clusters, up: &Scale, to
         let ([x, y], name) = (place((k, tree.edges()[kept].weight)), format!("k = {}", grouped(k)));
         canvas.dots([[x, y]], 4.0, INK);
         let half = text_width(&name, 12.0) / 2.0;
-        canvas.rimmed_text([(x + half + 6.0).min(RIGHT - half), y - 7.0], &name, 12.0, INK);
+        // The curve falls, so there is room above it on the right and below it on the left.
+        let has_room = x + 2.0 * half + 6.0 < RIGHT;
+        let at = if has_room {
+            [x + half + 6.0, y - 7.0]
+        } else {
+            [x - half - 6.0, (y + 16.0).min(up.pixels[0] - 5.0)]
+        };
+        canvas.rimmed_text(at, &name, 12.0, INK);
     }
 }

@@ -13,6 +13,7 @@ const MOST_DOTS: usize = 40_000;
 /// Limits for the edges kept and again for those cut: in number, and in pixels of length.
 const MOST_LINES: usize = 10_000;
 const MOST_LENGTH: f64 = 150_000.0;
+const FEW_CUTS: usize = 50;
 
 type Line = [[f64; 2]; 2];
 
@@ -32,38 +33,58 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, clusters: &Clusters, top: f64) -
     let layers: Vec<_> =
         clusters.labels.iter().map(|&label| clusters.palette.layer(label)).collect();
     let (dots, cell) = thin_dots(&places, &layers, up.pixels[0]);
-    let radius = (70.0 / (places.len() as f64).sqrt()).clamp(0.8, 5.5).max(0.7 * cell);
+    let radius = (60.0 / (places.len() as f64).sqrt())
+        .clamp(if cell > 0.0 { 0.8 } else { 1.0 }, 5.5)
+        .max(0.7 * cell);
 
-    let (mut kept, mut cut) = (Vec::new(), Vec::new());
+    let (mut kept, mut cut, mut hidden_cuts) = (Vec::new(), Vec::new(), Vec::new());
     for edge in tree.edges() {
         let [a, b] = [edge.low, edge.high].map(|row| row as usize);
+        let layer = layers[a].min(layers[b]);
+        let is_cut = clusters.labels[a] != clusters.labels[b] && layer > 0;
         // Two dots hide the edge between them.
         if length(&[places[a], places[b]]) > 2.0 * radius {
-            let is_cut = clusters.labels[a] != clusters.labels[b] && layers[a].min(layers[b]) > 0;
-            let shade = Palette::shade(layers[a].min(layers[b]));
-            let lines = layout.lines(edge).map(|line| (shade, line.map(place)));
+            let lines = layout.lines(edge).map(|line| (Palette::shade(layer), line.map(place)));
             if is_cut { &mut cut } else { &mut kept }.extend(lines);
+        } else if is_cut {
+            hidden_cuts.push(places[a]);
         }
     }
+    let are_cuts_few = cut.len() + hidden_cuts.len() <= FEW_CUTS;
     let mut notes = Vec::new();
     let kept_length = thin_lines(&mut kept, "kept", &mut notes);
     let cut_length = thin_lines(&mut cut, "cut", &mut notes);
     // The more there is to draw, the fainter.
     let fade = |length: f64| (6000.0 / length).sqrt().clamp(0.15, 1.0);
-    let width = (radius / 2.5).clamp(0.5, 1.5);
-    let cut_width = (1.2 * fade(4.0 * cut_length)).max(0.5);
-    let cut_pen = Pen { opacity: fade(2.0 * cut_length), ..Pen::dashed(INK, cut_width) };
+    let width = (radius / 2.0).clamp(0.5, 1.5);
+    let cut_width = (1.2 * fade(4.0 * cut_length)).max(0.6);
+    let cut_pen = Pen { opacity: fade(cut_length), ..Pen::dashed(INK, cut_width) };
+
+    let draw_cut = |canvas: &mut Canvas| canvas.lines(cut.iter().map(|line| line.1), &cut_pen);
+    // A few would be lost under a cloud of dots.
+    let is_cut_on_top = are_cuts_few && dots.len() > 1000;
 
     canvas.clipped([across.pixels, up.pixels], |canvas| {
         for (shade, colour) in Palette::SHADES.into_iter().enumerate() {
             let pen = Pen { opacity: 0.8 * fade(kept_length), ..Pen::solid(colour, width) };
             canvas.lines(kept.iter().filter(|line| line.0 == shade).map(|line| line.1), &pen);
         }
-        canvas.lines(cut.iter().map(|line| line.1), &cut_pen);
+        if !is_cut_on_top {
+            draw_cut(canvas);
+        }
     });
     for (shade, colour) in Palette::SHADES.into_iter().enumerate() {
         let rows = dots.iter().filter(|&&row| Palette::shade(layers[row]) == shade);
         canvas.dots(rows.map(|&row| places[row]), radius, colour);
+    }
+    if is_cut_on_top {
+        canvas.clipped([across.pixels, up.pixels], draw_cut);
+    }
+    if are_cuts_few && !hidden_cuts.is_empty() {
+        let cross =
+            |&[x, y]: &[f64; 2]| [-3.5, 3.5].map(|arm| [[x - 3.5, y - arm], [x + 3.5, y + arm]]);
+        canvas.lines(hidden_cuts.iter().flat_map(cross), &Pen::solid(INK, 1.2));
+        notes.push("× is a cut edge too short to see".into());
     }
     names::draw(canvas, scene, clusters, &places, radius);
 
@@ -73,7 +94,7 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, clusters: &Clusters, top: f64) -
         up.draw_up(canvas, across.pixels[0], up_name);
         bottom += 38.0;
     } else if !tree.edges().is_empty() {
-        notes.push(format!("longer edges roughly mean less alike, by {}", scene.measure()));
+        notes.push("the longer an edge, roughly, the less alike its items".into());
     }
     Drawn { bottom, has_cut_edges: !cut.is_empty(), cut_pen, notes }
 }

@@ -26,16 +26,12 @@ pub fn svg(scene: &Scene, clusters: &Clusters) -> String {
         canvas.text([MARGIN, y], &shortened(scene.title, 85), 18.0, Anchor::Start, INK);
         y += 24.0;
     }
-    canvas.text(
-        [MARGIN, y],
-        &format!("(a) {}", summary(scene, clusters)),
-        14.0,
-        Anchor::Start,
-        INK,
-    );
+    let has_heights = !scene.tree.edges().is_empty();
+    let heading = format!("{}{}", if has_heights { "(a) " } else { "" }, summary(scene, clusters));
+    canvas.text([MARGIN, y], &heading, 14.0, Anchor::Start, INK);
     let drawn = items::draw(&mut canvas, scene, clusters, y + 12.0);
     y = legend(&mut canvas, clusters, &drawn, drawn.bottom + 22.0);
-    if !scene.tree.edges().is_empty() {
+    if has_heights {
         y = heights::draw(&mut canvas, scene, clusters, y + 36.0);
     }
     canvas.finish([WIDTH, (y + MARGIN).ceil()], scene.title)

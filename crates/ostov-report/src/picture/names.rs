@@ -2,9 +2,10 @@
 //! clusters, so that colour is not the only key.
 
 use super::WIDTH;
-use super::canvas::{Canvas, INK, MUTED, text_width};
+use super::canvas::{Canvas, INK, MUTED, Pen, text_width};
 use super::words::{number, shortened};
 use crate::clusters::Clusters;
+use crate::layout::bounds;
 use crate::{Palette, Scene};
 
 const MOST_NAMED: usize = 60;
@@ -35,6 +36,11 @@ pub fn draw(
             (width / 2.0..WIDTH - width / 2.0).contains(&x) && taken.iter().all(is_clear)
         };
         if let Some([x, y]) = spots.into_iter().find(is_free) {
+            if away == 0.0 && !is_few {
+                // A rim alone is lost in a cloud of dots.
+                let half = (width - size).max(0.0) / 2.0;
+                canvas.lines([[[x - half, y], [x + half, y]]], &Pen::solid("white", size + 5.0));
+            }
             canvas.rimmed_text([x, y + 0.35 * size], text, size, colour);
             taken.push(([x, y], [width, size]));
         }
@@ -53,9 +59,21 @@ pub fn draw(
         for &(label, _) in largest.filter(|(label, _)| clusters.palette.layer(*label) > 1) {
             let members =
                 places.iter().zip(clusters.labels.iter()).filter(|(_, own)| **own == label);
-            if let Some((&top, _)) = members.min_by(|(a, _), (b, _)| a[1].total_cmp(&b[1])) {
-                write(top, radius + 2.0, &label.to_string(), 12.0, INK);
-            }
+            let members: Vec<_> = members.map(|(&place, _)| place).collect();
+            let (place, is_within) = spot(&members);
+            let away = if is_within { 0.0 } else { radius + 2.0 };
+            write(place, away, &label.to_string(), 13.0, INK);
         }
     }
+}
+
+/// Where a cluster's label goes, and whether it is large enough to have it within.
+fn spot(members: &[[f64; 2]]) -> ([f64; 2], bool) {
+    let [[left, right], [top, bottom]] = bounds(members);
+    let is_within = members.len() > 100 && (right - left).min(bottom - top) > 80.0;
+    let mean =
+        |axis: usize| members.iter().map(|place| place[axis]).sum::<f64>() / members.len() as f64;
+    let aim = [mean(0), if is_within { mean(1) } else { top - 20.0 }];
+    let miss = |[x, y]: &[f64; 2]| (x - aim[0]).powi(2) + (y - aim[1]).powi(2);
+    (members.iter().copied().min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or(aim), is_within)
 }

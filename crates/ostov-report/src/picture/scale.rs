@@ -36,7 +36,7 @@ impl Scale {
     fn ticks(&self, room: f64) -> Vec<f64> {
         let [first, last] = self.values;
         let (low, high) = (first.min(last), first.max(last));
-        let most = ((self.pixels[1] - self.pixels[0]).abs() / room).max(2.0);
+        let most = ((self.pixels[1] - self.pixels[0]).abs() / room).clamp(2.0, 12.0);
         let powers = |least: f64| {
             let step = ((high / least).log10() / most).ceil().max(1.0) as usize;
             (0..300).step_by(step).map(move |power| least * 10f64.powi(power))
@@ -60,9 +60,25 @@ impl Scale {
         ticks
     }
 
+    /// The pixels of the unnamed ticks that show a scale to be logarithmic, where they have room.
+    fn minor_ticks(&self) -> impl Iterator<Item = f64> {
+        let least = match self.warp {
+            Warp::Linear => None,
+            Warp::Log => Some(1.0),
+            Warp::LogAbove(unit) => Some(unit),
+        };
+        let has_room =
+            |least: &f64| (self.pixel(100.0 * least) - self.pixel(10.0 * least)).abs() > 25.0;
+        let powers = std::iter::successors(least.filter(has_room), |power| Some(10.0 * power));
+        let ticks = powers.flat_map(|power| (1..10).map(move |digit| f64::from(digit) * power));
+        let ticks = ticks.take_while(|&tick| tick <= self.values[1]);
+        ticks.filter(|&tick| tick >= self.values[0]).map(|tick| self.pixel(tick))
+    }
+
     pub fn draw_across(&self, canvas: &mut Canvas, y: f64, name: &str) {
         let mut lines = vec![self.pixels.map(|x| [x, y])];
-        for tick in self.ticks(60.0) {
+        lines.extend(self.minor_ticks().map(|x| [[x, y], [x, y + 2.0]]));
+        for tick in self.ticks(42.0) {
             let x = self.pixel(tick);
             lines.push([[x, y], [x, y + 4.0]]);
             canvas.text([x, y + 17.0], &number(tick, 12), 11.0, Anchor::Middle, INK);
@@ -74,6 +90,7 @@ impl Scale {
 
     pub fn draw_up(&self, canvas: &mut Canvas, x: f64, name: &str) {
         let (mut lines, mut widest) = (vec![self.pixels.map(|y| [x, y])], 0.0_f64);
+        lines.extend(self.minor_ticks().map(|y| [[x - 2.0, y], [x, y]]));
         for tick in self.ticks(30.0) {
             let (y, text) = (self.pixel(tick), number(tick, 12));
             lines.push([[x - 4.0, y], [x, y]]);

@@ -3,7 +3,7 @@
 /// To this many significant digits, with no trailing zeros.
 pub fn number(value: f64, digits: usize) -> String {
     let rounded = format!("{:.*e}", digits - 1, value).parse().unwrap_or(value) + 0.0;
-    let is_plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
+    let is_plain = rounded == 0.0 || (1e-4..1e6).contains(&rounded.abs());
     if is_plain { format!("{rounded}") } else { format!("{rounded:e}") }.replace('-', "−")
 }
 
