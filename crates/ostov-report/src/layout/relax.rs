@@ -14,9 +14,10 @@ const LONGEST_STEP: f64 = 0.5;
 const MOST_PUSHING: usize = 16;
 const LEAST_ANGLE: f64 = 0.45;
 const MOST_ROUNDS: usize = 500;
-const LEAST_ROUNDS: usize = 30;
+/// Fewer would only blur the branches.
+const LEAST_ROUNDS: usize = 200;
 /// Rounds times items.
-const MOST_WORK: usize = 600_000;
+const MOST_WORK: usize = 1_000_000;
 
 /// An edge from a parent to a child, by index in the positions. Siblings are listed together.
 pub struct Link {

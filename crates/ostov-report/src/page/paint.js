@@ -43,7 +43,7 @@ function paintEdges(pen, { labels, layers }, { width, height, radius, turn }) {
   for (const { isCut, edges, length } of kinds) {
     const step = Math.ceil(Math.max(1, edges.length / MOST_LINES, length / MOST_LENGTH));
     isThinned ||= step > 1;
-    pen.globalAlpha = Math.max(0.15, Math.min(0.8, Math.sqrt(((isCut ? 3000 : 8000) * step) / length)));
+    pen.globalAlpha = Math.max(facts.axes ? 0.15 : 0.6, Math.min(0.8, Math.sqrt(((isCut ? 3000 : 8000) * step) / length)));
     pen.setLineDash(isCut ? [5, 4] : []);
     for (let at = 0; at < edges.length; at += step) {
       const [a, b] = [lows[edges[at]], highs[edges[at]]];

@@ -54,8 +54,9 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, clusters: &Clusters, top: f64) -
     let mut notes = Vec::new();
     let kept_length = thin_lines(&mut kept, "kept", &mut notes);
     let cut_length = thin_lines(&mut cut, "cut", &mut notes);
-    // The more there is to draw, the fainter.
-    let fade = |length: f64| (6000.0 / length).sqrt().clamp(0.15, 1.0);
+    // The more there is to draw, the fainter, but a tree layout is read by its edges.
+    let faintest = if layout.axes().is_some() { 0.15 } else { 0.7 };
+    let fade = |length: f64| (6000.0 / length).sqrt().clamp(faintest, 1.0);
     let width = (radius / 2.0).clamp(0.5, 1.5);
     let cut_width = (1.2 * fade(4.0 * cut_length)).max(0.6);
     let cut_pen = Pen { opacity: fade(cut_length), ..Pen::dashed(INK, cut_width) };
