@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use crate::items::check_item_count;
 use crate::metric::Function;
-use crate::mst::{Job, Plan, sparse};
+use crate::mst::{Job, Plan, Task, sparse};
 use crate::run::Progress;
 use crate::{Algorithm, EdgeStream, Error, Graph, Items, Metric, Tree, Weighting};
 
@@ -96,6 +96,10 @@ impl<'a> Builder<'a> {
         Self { progress: Some(Box::new(progress)), ..self }
     }
 
+    pub(crate) fn weighting(self, weighting: Weighting) -> Self {
+        Self { weighting, ..self }
+    }
+
     #[cfg(test)]
     pub(crate) fn level(self, level: Level) -> Self {
         Self { level: Some(level), ..self }
@@ -108,14 +112,23 @@ impl<'a> Builder<'a> {
     /// the metric, distances overflow or vanish in float64, a setting is out of range, or the build
     /// is cancelled.
     pub fn spanning_tree<'b>(
-        mut self,
+        self,
         items: impl Into<Items<'b>>,
         metric: Metric,
     ) -> Result<Tree, Error> {
+        self.measure(&items.into(), metric, Task::Span)
+    }
+
+    pub(crate) fn measure(
+        mut self,
+        items: &Items,
+        metric: Metric,
+        task: Task,
+    ) -> Result<Tree, Error> {
         self.weighting.shares = metric.is_share();
-        let items = items.into();
         self.weighting.check_items(items.count())?;
-        metric.build(&items, self.job()?)
+        let Job { plan, progress } = self.job()?;
+        metric.build(items, Job { plan: Plan { task, ..plan }, progress })
     }
 
     /// Builds the tree of any `items` under a symmetric `distance`, which is given the earlier
@@ -169,10 +182,10 @@ impl<'a> Builder<'a> {
         Ok(EdgeStream::new(self.job()?.plan))
     }
 
-    fn job(self) -> Result<Job<'a>, Error> {
+    fn job(self) -> Result<Job<'a, 'static>, Error> {
         let Self { algorithm, threads, weighting, progress, level } = self;
         weighting.check()?;
         let level = level.unwrap_or_else(Level::new);
-        Ok(Job { plan: Plan { algorithm, weighting, threads, level }, progress })
+        Ok(Job { plan: Plan { task: Task::Span, algorithm, weighting, threads, level }, progress })
     }
 }

@@ -91,6 +91,27 @@ pub enum Error {
     #[error("edge {index} is out of range, out of order, or closes a cycle")]
     BadEdge { index: usize },
 
+    #[error("the id {0:?} is used twice")]
+    RepeatedId(String),
+    #[error("the saved items have {}, so new ones must too", if *has_ids { "ids" } else { "no ids" })]
+    MixedIds { has_ids: bool },
+    #[error("the saved items have a column {0:?}, but the new ones do not")]
+    MissingColumn(String),
+    #[error("the new items have a column {0:?} too many")]
+    ExtraColumn(String),
+    #[error("there are {columns} columns, where {expected} are needed")]
+    ColumnCount { columns: usize, expected: usize },
+    #[error("these are {rows}, where {expected} are needed")]
+    WrongRows { rows: &'static str, expected: &'static str },
+    #[error("no number type holds both the saved values and the new ones")]
+    MixedNumbers,
+    #[error("only the tree was saved, which under min_samples is not enough to add to")]
+    TreeOnly,
+    #[error("the saved file is damaged: {0}")]
+    Damaged(String),
+    #[error("the file has format {version}, but this release reads format {known}; upgrade ostov")]
+    NewerFormat { version: u32, known: u32 },
+
     #[error("cancelled")]
     Cancelled,
     #[error("could not start threads: {0}")]

@@ -17,7 +17,7 @@
 //!
 //! Items are [`Points`], [`Strings`], a [`Condensed`] matrix, or anything at all with
 //! [`Builder::spanning_tree_by`]. Pairs that are already scored make a [`Graph`] or, if they do not
-//! fit in memory, an [`EdgeStream`].
+//! fit in memory, an [`EdgeStream`]. A [`Catalogue`] keeps items with their tree, to save them and add more.
 //!
 //! [`Builder`] sets the algorithm, the threads, an early stop and a progress callback. Neither the
 //! algorithm nor the threads change the result: edges are ordered by distance, then lower row,
@@ -26,6 +26,7 @@
 
 mod bound;
 mod builder;
+mod catalogue;
 mod coordinates;
 mod cut;
 mod edge;
@@ -40,6 +41,7 @@ mod mst;
 mod reach;
 mod run;
 mod sample;
+mod scaling;
 mod sets;
 mod sort;
 mod stream;
@@ -49,6 +51,7 @@ mod tree;
 mod weighting;
 
 pub use builder::{Builder, spanning_forest, spanning_tree};
+pub use catalogue::{Batch, Catalogue, Change, Event, Numbering, Recipe, Rows, Table};
 pub use cut::{Clustering, Condensation, Cut, Densities, Hdbscan, NOISE, Selection, Spacing};
 pub use edge::Edge;
 pub use error::{ColumnFault, Error, RowFault, ValueFault};

@@ -23,7 +23,7 @@ const LEAST_BATCH: usize = 1 << 18;
 /// # Ok::<(), ostov::Error>(())
 /// ```
 pub struct EdgeStream {
-    plan: Plan,
+    plan: Plan<'static>,
     items: usize,
     /// The forest so far, and then the edges that wait.
     edges: Vec<Edge>,
@@ -33,7 +33,7 @@ pub struct EdgeStream {
 }
 
 impl EdgeStream {
-    pub(crate) fn new(plan: Plan) -> Self {
+    pub(crate) fn new(plan: Plan<'static>) -> Self {
         let near = Neighbourhoods::new(plan.weighting.min_samples);
         Self { plan, items: 0, edges: Vec::new(), reach: plan.weighting.reach(), near }
     }
@@ -81,6 +81,18 @@ impl EdgeStream {
             forest = job.run(sparse::is_brief(self.items), |run| Ok(near.finish(forest, run)?))?;
         }
         Ok(self.plan.tree(self.items, forest))
+    }
+
+    /// Under mutual reachability, a few edges that can stand for all those so far, as the tree's
+    /// own do otherwise.
+    pub(crate) fn essential(&self) -> Result<Option<Vec<Edge>>, Error> {
+        let Some(near) = &self.near else { return Ok(None) };
+        let edges = near.held().chain(self.forest()?);
+        Ok(Some(
+            edges
+                .map(|edge| Edge { weight: self.plan.weighting.distance(edge.weight), ..edge })
+                .collect(),
+        ))
     }
 
     #[cold]

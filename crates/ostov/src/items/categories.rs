@@ -27,10 +27,10 @@ const PLAIN: u32 = 1 << 30;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Categories {
-    are_alleles: bool,
+    pub(crate) are_alleles: bool,
     /// For each column, the code of each text seen.
-    codebooks: Vec<HashMap<Box<str>, u32>>,
-    codes: Vec<u32>,
+    pub(crate) codebooks: Vec<HashMap<Box<str>, u32>>,
+    pub(crate) codes: Vec<u32>,
     /// The width of the first row with too few or too many cells.
     ragged: Option<usize>,
 }
@@ -81,6 +81,34 @@ impl Categories {
         match self.ragged {
             Some(values) => Err(Error::Ragged { values, columns }),
             None => Points::new(&self.codes, columns),
+        }
+    }
+
+    /// For each column, the texts in its codebook, in order.
+    pub(crate) fn texts(&self) -> Vec<Vec<&str>> {
+        let mut columns = Vec::from_iter(self.codebooks.iter().map(|book| vec![""; book.len()]));
+        for (texts, codebook) in columns.iter_mut().zip(&self.codebooks) {
+            codebook.iter().for_each(|(text, &code)| texts[code as usize] = text);
+        }
+        columns
+    }
+
+    pub(crate) fn restore(are_alleles: bool, texts: Vec<Vec<String>>, codes: Vec<u32>) -> Self {
+        let mut table = Self { are_alleles, codes, ..Self::new(texts.len()) };
+        for (codebook, texts) in table.codebooks.iter_mut().zip(texts) {
+            texts.iter().for_each(|text| _ = category(text, codebook));
+        }
+        table
+    }
+
+    /// Appends the rows of a table of the same kind, whose columns are taken in this `order`.
+    pub(crate) fn append(&mut self, new: &Self, order: &[usize]) {
+        let (texts, first) = (new.texts(), if self.are_alleles { PLAIN } else { 0 });
+        for row in new.codes.chunks(order.len()) {
+            for (codebook, &column) in self.codebooks.iter_mut().zip(order) {
+                let text = row[column].checked_sub(first).map(|code| texts[column][code as usize]);
+                self.codes.push(text.map_or(row[column], |text| first + category(text, codebook)));
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ pub use graph::{Graph, ItemNumber};
 pub use points::Points;
 pub use strings::Strings;
 pub use values::Element;
-pub(crate) use values::Values;
+pub(crate) use values::{Number, Values};
 
 use crate::{Error, MAX_ITEMS};
 

@@ -34,6 +34,10 @@ impl<'a> Points<'a> {
         Ok(Self { values: T::wrap(values), rows, columns, sides: &[] })
     }
 
+    pub(crate) fn of(values: Values<'a>, rows: usize, columns: usize) -> Self {
+        Self { values, rows, columns, sides: &[] }
+    }
+
     /// Puts the points in a periodic box, with one side for all columns or one for each. Points
     /// outside it wrap round.
     ///

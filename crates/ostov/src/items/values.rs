@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use num_traits::{NumCast, ToPrimitive};
 
 use crate::kernel::memory;
 
@@ -26,7 +27,64 @@ macro_rules! elements {
             }
         })*
 
-        impl Values<'_> {
+        /// An element type.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) enum Number {
+            $($variant,)*
+        }
+
+        impl Number {
+            pub fn named(name: &str) -> Option<Self> {
+                [$(Self::$variant),*].into_iter().find(|number| number.name() == name)
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($type),)*
+                }
+            }
+
+            pub fn size(self) -> usize {
+                match self {
+                    $(Self::$variant => size_of::<$type>(),)*
+                }
+            }
+
+            /// Aligned `bytes` as numbers of this type.
+            pub fn view(self, bytes: &[u8]) -> Values<'_> {
+                match self {
+                    $(Self::$variant => Values::$variant(bytemuck::cast_slice(bytes)),)*
+                }
+            }
+
+            /// Fills aligned `bytes` with the `values` in this type. Returns whether none is rounded.
+            pub fn convert(self, values: Values, bytes: &mut [u8]) -> bool {
+                values.first_inexact().is_none() && match self {
+                    $(Self::$variant => {
+                        let places = bytemuck::cast_slice_mut::<_, $type>(bytes).iter_mut();
+                        places.enumerate().all(|(index, place)| {
+                            let value = values.get(index);
+                            *place = NumCast::from(value).unwrap_or_default();
+                            ToPrimitive::to_f64(place).is_some_and(|held| held == value || held.is_nan())
+                        })
+                    })*
+                }
+            }
+        }
+
+        impl<'a> Values<'a> {
+            pub(crate) fn number(self) -> Number {
+                match self {
+                    $(Self::$variant(_) => Number::$variant,)*
+                }
+            }
+
+            pub(crate) fn bytes(self) -> &'a [u8] {
+                match self {
+                    $(Self::$variant(values) => bytemuck::cast_slice(values),)*
+                }
+            }
+
             #[inline(always)]
             pub(crate) fn prefetch(self, range: Range<usize>) {
                 match self {

@@ -11,6 +11,7 @@ use super::{Norm, Projection, Squares};
 use super::{bits, formula, genomes, haversine, levenshtein, mismatches, precomputed};
 use super::{tolerance, whitened};
 use crate::mst::{self, Job};
+use crate::scaling::Spread;
 use crate::{Error, Items, Metric, Points, Strings, Tree};
 
 impl Metric {
@@ -44,8 +45,8 @@ impl Metric {
         Some(match self {
             Self::Canberra => formula::build(points, Canberra, job),
             Self::BrayCurtis => formula::build(points, BrayCurtis, job),
-            Self::StandardEuclidean => whitened::build(points, false, job),
-            Self::Mahalanobis => whitened::build(points, true, job),
+            Self::StandardEuclidean => whitened::build(points, Spread::Variances, job),
+            Self::Mahalanobis => whitened::build(points, Spread::Covariance, job),
             Self::Haversine { unit } => haversine::build(points, unit, job),
             Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
                 let scale = self.scale(points.columns() * if packed { 8 } else { 1 });
@@ -112,12 +113,12 @@ pub(crate) trait NormJob {
     fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<Self::Output, Error>;
 }
 
-struct Build<'a, 'b> {
+struct Build<'a, 'b, 'c> {
     points: Points<'a>,
-    job: Job<'b>,
+    job: Job<'b, 'c>,
 }
 
-impl NormJob for Build<'_, '_> {
+impl NormJob for Build<'_, '_, '_> {
     type Output = Tree;
 
     fn run<N: Norm>(self, norm: N, projection: Option<Projection>) -> Result<Tree, Error> {

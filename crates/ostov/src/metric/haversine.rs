@@ -1,6 +1,7 @@
 //! The great-circle distance. It grows with the chord between unit vectors, so the Euclidean
 //! engines find its tree.
 
+use std::fmt;
 use std::str::FromStr;
 
 use super::Squares;
@@ -46,6 +47,12 @@ impl FromStr for Unit {
     fn from_str(name: &str) -> Result<Self, Error> {
         crate::choice(name, Self::NAMES, &Self::ALL)
             .ok_or_else(|| Error::UnknownUnit(name.to_owned()))
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
     }
 }
 

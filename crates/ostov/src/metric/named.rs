@@ -93,6 +93,23 @@ impl Metric {
         }
     }
 
+    /// The options that give this metric with its name.
+    pub fn options(self) -> MetricOptions {
+        let none = MetricOptions::default();
+        match self {
+            Self::Minkowski { p } => MetricOptions { p: Some(p), ..none },
+            Self::Haversine { unit } => MetricOptions { unit: Some(unit), ..none },
+            Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
+                MetricOptions { tolerance: Some(tolerance), packed, ..none }
+            }
+            Self::Jaccard { packed } | Self::Dice { packed } => MetricOptions { packed, ..none },
+            Self::Alleles { min_called } | Self::Snps { min_called } => {
+                MetricOptions { min_called: Some(min_called), ..none }
+            }
+            _ => none,
+        }
+    }
+
     /// Refuses options that are out of range.
     pub(super) fn check(self) -> Result<(), Error> {
         let require = |holds: bool, name, value, expected| {

@@ -5,7 +5,7 @@
 
 use fearless_simd::Level;
 
-use super::{Algorithm, Problem, boruvka, kruskal};
+use super::{Algorithm, Plan, Problem, Task, boruvka, kruskal};
 use crate::coordinates::Coordinates;
 use crate::kernel::dot;
 use crate::metric::{Costs, Norm};
@@ -75,6 +75,14 @@ impl Model {
             + self.pairs() * (0.17 + bound * telling_columns) * self.tile_slowdown
     }
 
+    /// Given how many rows are new.
+    fn extension(&self, new: usize) -> f64 {
+        let pair = (0.17 + self.costs.bound * self.columns) * self.tile_slowdown;
+        // Too few columns leave the bounds too coarse.
+        let coarse = if self.is_narrow() { f64::INFINITY } else { 0.0 };
+        coarse + self.rows * (600.0 + 5.0 * self.columns + new as f64 * pair)
+    }
+
     /// Given how many nodes and leaves it looks at per point.
     fn boruvka(&self, steps: f64) -> f64 {
         let step = 65.0 + 64.0 * self.costs.estimate * self.columns;
@@ -86,15 +94,22 @@ impl Model {
 
 pub(super) fn choose<N: Norm>(
     problem: &Problem<N>,
-    min_samples: usize,
+    plan: &Plan,
     run: &Run,
 ) -> Result<Algorithm, Error> {
     let (rows, columns) = (problem.coordinates.rows(), problem.coordinates.columns());
     let model = Model::new(rows, columns, problem.norm, run.level);
+    if let Task::Extend(known) = plan.task
+        && model.extension(rows - known.items) < model.boruvka(NARROW_STEPS)
+    {
+        return Ok(Algorithm::Kruskal);
+    }
     // At the sizes where it competes, Prim's algorithm runs on one thread.
     let prim = model.prim() * (run.threads() as f64).min(3.0).powf(0.7);
     let (all_pairs, cost) = match model.kruskal() {
-        kruskal if kruskal < prim || min_samples > 1 => (Algorithm::Kruskal, kruskal),
+        kruskal if kruskal < prim || plan.weighting.min_samples > 1 => {
+            (Algorithm::Kruskal, kruskal)
+        }
         _ => (Algorithm::Prim, prim),
     };
     // Data that suits a k-d tree has few dimensions that matter, which suits a head as well.

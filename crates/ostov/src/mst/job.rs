@@ -7,16 +7,39 @@ use fearless_simd::Level;
 use crate::run::{Progress, Run};
 use crate::{Algorithm, Edge, Error, Tree, Weighting};
 
+/// Which edges a build is to find.
+#[derive(Clone, Copy)]
+pub(crate) enum Task<'a> {
+    Span,
+    /// The same, given the tree of the first rows.
+    Extend(&'a Tree),
+    /// The lightest from each of some rows to the first `known`.
+    Nearest {
+        rows: &'a [u32],
+        known: usize,
+    },
+}
+
+impl<'a> Task<'a> {
+    /// The cheaper way to add this many rows. New rows change old core distances, and a pass over
+    /// a great many of them gains nothing on a new build.
+    pub fn adding(rows: usize, tree: &'a Tree) -> Self {
+        let pays = tree.weighting.min_samples == 1 && (1..=tree.items / 4).contains(&rows);
+        if pays { Self::Extend(tree) } else { Self::Span }
+    }
+}
+
 /// The checked settings of a [`Builder`](crate::Builder).
 #[derive(Clone, Copy)]
-pub(crate) struct Plan {
+pub(crate) struct Plan<'a> {
+    pub task: Task<'a>,
     pub algorithm: Algorithm,
     pub weighting: Weighting,
     pub threads: usize,
     pub level: Level,
 }
 
-impl Plan {
+impl Plan<'_> {
     /// The tree for an engine's sorted edges.
     pub fn tree(&self, items: usize, mut edges: Vec<Edge>) -> Tree {
         let weighting = self.weighting;
@@ -29,12 +52,12 @@ impl Plan {
     }
 }
 
-pub(crate) struct Job<'a> {
-    pub plan: Plan,
+pub(crate) struct Job<'a, 'b> {
+    pub plan: Plan<'b>,
     pub progress: Option<Box<Progress<'a>>>,
 }
 
-impl Job<'_> {
+impl Job<'_, '_> {
     /// Does `work` on new threads or, if it is brief, on this one.
     pub fn run<T: Send>(
         self,

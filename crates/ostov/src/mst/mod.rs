@@ -16,7 +16,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use self::choose::Model;
-pub(crate) use self::job::{Job, Plan};
+pub(crate) use self::job::{Job, Plan, Task};
 use self::problem::Problem;
 use crate::coordinates::Coordinates;
 use crate::metric::{Norm, Projection};
@@ -95,12 +95,10 @@ pub(crate) fn span<N: Norm>(
 /// The sorted edges of the minimum spanning forest.
 fn solve<N: Norm>(problem: &Problem<N>, plan: Plan, run: &Run) -> Result<Vec<Edge>, Error> {
     let min_samples = plan.weighting.min_samples;
-    match plan.algorithm {
-        Algorithm::Auto => solve(
-            problem,
-            Plan { algorithm: choose::choose(problem, min_samples, run)?, ..plan },
-            run,
-        ),
+    match if let Task::Nearest { .. } = plan.task { Algorithm::Kruskal } else { plan.algorithm } {
+        Algorithm::Auto => {
+            solve(problem, Plan { algorithm: choose::choose(problem, &plan, run)?, ..plan }, run)
+        }
         Algorithm::Boruvka => Ok(boruvka::forest(problem, min_samples, run)?),
         Algorithm::Prim if min_samples == 1 => Ok(sort_edges(prim::forest(problem, run)?, run)?),
         Algorithm::Prim | Algorithm::Kruskal => {

@@ -5,6 +5,7 @@
 //! each pair's distance with that limit. Only the few survivors are weighed exactly and merged.
 
 mod cores;
+pub(super) mod extension;
 mod pass;
 mod rough;
 mod tiles;

@@ -36,14 +36,9 @@ pub(super) fn forest(
         let count = items.len().div_ceil(ITEMS_PER_PIVOT).next_multiple_of(BLOCK).min(items.len());
         let pivots: Vec<_> =
             spread(count, items.len(), round as u64).map(|index| items[index]).collect();
-        let pivot_blocks = pack(bound, &pivots, run)?;
-        let nearest = run.map(&blocks, |block| {
-            run.advance(SHARE / (rounds(items.len()) * blocks.len()) as f64);
-            dispatch!(run.level, simd => nearest_pivots(simd, bound, block, &pivot_blocks))
-        })?;
+        let nearest = nearest(bound, &blocks, &pivots, SHARE / rounds(items.len()) as f64, run)?;
         let mut sorted: Vec<_> = nearest
             .into_iter()
-            .flatten()
             .zip(items)
             .map(|(pivot, &item)| u64::from(pivot) << 32 | u64::from(item))
             .collect();
@@ -77,6 +72,23 @@ pub(super) fn forest(
         forest = merge(pairs.len(), forest, run)?;
     }
     Ok(forest)
+}
+
+/// For each place of the `blocks`, the number of the pivot that seems nearest, or of an unused
+/// place after the last. This is `share` of the whole job.
+pub(super) fn nearest<B: Bound>(
+    bound: &B,
+    blocks: &[B::Block],
+    pivots: &[u32],
+    share: f64,
+    run: &Run,
+) -> Result<Vec<u32>, Cancelled> {
+    let pivots = pack(bound, pivots, run)?;
+    let nearest = run.map(blocks, |block| {
+        run.advance(share / blocks.len() as f64);
+        dispatch!(run.level, simd => nearest_pivots(simd, bound, block, &pivots))
+    })?;
+    Ok(nearest.into_flattened())
 }
 
 /// Neighbouring groups share an item, so that their trees are connected.

@@ -2,6 +2,7 @@
 
 mod boruvka;
 pub(crate) mod index;
+mod nearest;
 mod prim;
 mod repeats;
 mod triangle;
@@ -9,7 +10,7 @@ mod triangle;
 pub(crate) use repeats::Repeats;
 pub(crate) use triangle::Triangle;
 
-use super::{Algorithm, Plan, kruskal};
+use super::{Algorithm, Plan, Task, kruskal};
 use crate::bound::{Blocks, Bound, Exact};
 use crate::reach::{self, Cores, Reach};
 use crate::run::{Cancelled, Run};
@@ -68,6 +69,15 @@ pub(crate) fn solve<B: Bound>(
     plan: &Plan,
     run: &Run,
 ) -> Result<Vec<Edge>, Error> {
+    match (plan.task, plan.algorithm) {
+        (Task::Nearest { rows, known }, _) => return Ok(nearest::edges(pairs, rows, known, run)?),
+        (Task::Extend(tree), Algorithm::Auto | Algorithm::Kruskal) => {
+            let forest =
+                kruskal::extension::forest(pairs, &bound()?, (tree.items, &tree.edges), run)?;
+            return Ok(reach::edges(forest));
+        }
+        _ => {}
+    }
     let repeats = pairs.repeats(run)?;
     let (items, min_samples) = (&repeats.distinct, plan.weighting.min_samples);
     let (forest, cores) = if let Algorithm::Prim | Algorithm::Boruvka = plan.algorithm {

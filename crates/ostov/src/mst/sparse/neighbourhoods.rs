@@ -63,11 +63,14 @@ impl Neighbourhoods {
 
     /// The sorted forest of the held edges and the forest of the `settled` ones.
     pub fn finish(self, settled: Vec<Edge>, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-        let items = self.lists.len();
-        let held = self.lists.into_iter().zip(0..).flat_map(|(list, item)| {
-            list.into_iter().map(move |(weight, other)| Edge::new(item, other, weight))
-        });
-        let raised = Cores(self.cores).raise_all(held.chain(settled), f64::MAX);
-        merge(items, raised, run).map(reach::edges)
+        let edges = Vec::from_iter(self.held().chain(settled));
+        merge(self.lists.len(), Cores(self.cores).raise_all(edges, f64::MAX), run).map(reach::edges)
+    }
+
+    pub fn held(&self) -> impl Iterator<Item = Edge> {
+        let lists = self.lists.iter().zip(0..);
+        lists.flat_map(|(list, item)| {
+            list.iter().map(move |&(weight, other)| Edge::new(item, other, weight))
+        })
     }
 }
