@@ -52,6 +52,11 @@ pub enum Error {
     InexactDistance { index: usize },
     #[error("edge {index} names item {item}, but items are numbered from 0 to {}", items - 1)]
     BadItem { index: usize, item: i64, items: usize },
+    #[error(
+        "item {highest} is far beyond the {edges} edges, and every lower number would be an item \
+         too; give such numbers as text ids, or state the number of items"
+    )]
+    SparseNumbers { highest: usize, edges: usize },
     #[error("there are {} sources, {} targets and {} weights", .0[0], .0[1], .0[2])]
     UnequalLengths([usize; 3]),
 

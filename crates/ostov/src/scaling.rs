@@ -4,10 +4,11 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::run::Run;
-use crate::{ColumnFault, Error, Metric, Points, ValueFault};
+use crate::{ColumnFault, Error, Metric, Points, Tree, ValueFault, sample};
 
 /// A column that keeps less of its variance than this has only rounding errors left.
 const LEAST_OWN_VARIANCE: f64 = 1e-12;
+const SAMPLE: usize = 31;
 const TASK_ROWS: usize = 256;
 
 /// What is taken out.
@@ -34,8 +35,8 @@ impl Spread {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scaling {
-    /// For each column: a power of two that keeps squares in range, an origin that spares the mean
-    /// its digits, the mean, and the standard deviation.
+    /// For each column: a power of two that keeps squares in range, a typical value as the
+    /// origin, the mean, and the standard deviation.
     steps: Vec<[f64; 4]>,
     /// The Cholesky factor of the correlations, if they are taken out.
     factor: Vec<Vec<f64>>,
@@ -65,11 +66,16 @@ impl Scaling {
         let (rows, columns) = (points.rows() as f64, points.columns());
         let mut steps = vec![[1.0, 0.0, 0.0, 1.0]; columns];
         // Each number is fitted to the values as the steps before it leave them.
+        let spread_rows =
+            Vec::from_iter(sample::spread(points.rows().min(SAMPLE), points.rows(), 0));
         let sizes = fold(points, &steps, |most, value| most.max(value.abs()));
         for (column, (step, size)) in steps.iter_mut().zip(sizes).enumerate() {
             step[0] =
                 f64::from_bits(size.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
-            step[1] = points.value(0, column) / step[0];
+            let mut sample =
+                Vec::from_iter(spread_rows.iter().map(|&row| points.value(row, column)));
+            step[1] = *sample.select_nth_unstable_by((spread_rows.len() - 1) / 2, f64::total_cmp).1
+                / step[0];
         }
         let sums = fold(points, &steps, |sum, value| sum + value);
         steps.iter_mut().zip(sums).for_each(|(step, sum)| step[2] = sum / rows);
@@ -85,6 +91,10 @@ impl Scaling {
         let mut scaling = Self { steps, factor: Vec::new() };
         if spread == Spread::Covariance {
             scaling.factor = cholesky(correlations(&scaling.apply(points, run)?, columns, run)?)?;
+        }
+        // Distances need no mean, and one that an outlier has moved would cost the rest their digits.
+        if spread != Spread::Standard {
+            scaling.steps.iter_mut().for_each(|step| step[2] = 0.0);
         }
         Ok(scaling)
     }
@@ -123,6 +133,18 @@ impl Scaling {
             .collect::<Option<_>>()?;
         rest.is_empty().then(|| Self { steps: steps.as_chunks().0.to_vec(), factor })
     }
+}
+
+/// Refuses a tree that has distinct `points` at 0, where scaling rounded them together.
+pub(crate) fn check_resolved(points: Points, tree: Tree) -> Result<Tree, Error> {
+    for rows in tree.edges.iter().take_while(|edge| edge.weight == 0.0).map(|edge| edge.rows()) {
+        let differs =
+            |&column: &usize| points.value(rows.0, column) != points.value(rows.1, column);
+        if let Some(column) = (0..points.columns()).find(differs) {
+            return Err(Error::OutOfRange { rows, column });
+        }
+    }
+    Ok(tree)
 }
 
 /// Folds each column's scaled values, in order of row.

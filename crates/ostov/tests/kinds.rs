@@ -160,3 +160,46 @@ fn columns_without_a_spread_of_their_own_are_named() {
     let fault = ColumnFault::Dependent;
     assert_eq!(measure(dependent, "mahalanobis"), Err(Error::BadColumn { column: 1, fault }));
 }
+
+#[test]
+fn an_outlier_costs_standardised_distances_no_digits() {
+    let weights = measure(Points::new(&[0.0, 1.0, 3.0, 1e17], 1), "seuclidean").unwrap();
+    assert!((weights[0] / 2e-17 - 1.0).abs() < 1e-12 && (weights[1] / 4e-17 - 1.0).abs() < 1e-12);
+    let merged = measure(Points::new(&[0.0, 1e-30, 5.0, 5.0, 6.0], 1), "seuclidean");
+    assert_eq!(merged, Err(Error::OutOfRange { rows: (0, 1), column: 0 }));
+}
+
+#[test]
+fn a_distant_first_item_excuses_no_asymmetry() {
+    for (there, back) in [(1.5, 900.0), (100_000.0, 100_001.0)] {
+        let cells = [0.0, 1e9, 1e9, 1e9, 0.0, there, 1e9, back, 0.0];
+        let asymmetric = Error::Asymmetric { rows: (1, 2), values: (there, back) };
+        assert_eq!(measure(Points::new(&cells, 3), "precomputed"), Err(asymmetric));
+    }
+}
+
+#[test]
+fn record_numbers_are_not_taken_for_a_billion_items() {
+    let graph = Graph::new(&[0], &[999_999_999], &[1.0]).unwrap();
+    assert_eq!(
+        spanning_forest(graph),
+        Err(Error::SparseNumbers { highest: 999_999_999, edges: 1 })
+    );
+}
+
+#[test]
+fn an_infinite_side_leaves_its_column_open() {
+    let points = Points::new(&[-1e-3, 0.5, 1e-3, 9.5], 2).unwrap().in_box(&[f64::INFINITY, 10.0]);
+    assert_eq!(measure(points, "manhattan"), Ok(vec![1.002]));
+}
+
+#[test]
+fn names_tell_indexes_and_map_axes() {
+    assert!(
+        ["level_0", "Unnamed: 0.1", "__index_level_0__", "sampleID"].into_iter().all(names::is_id)
+    );
+    assert!(!["level", "grid", "Unnamed: 3"].into_iter().any(names::is_id));
+    for columns in [["lon", "y"], ["X", "Y"], ["east", "LATITUD"]] {
+        assert_eq!(names::place_columns(&columns), Some([1, 0]));
+    }
+}

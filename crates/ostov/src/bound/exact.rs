@@ -1,6 +1,6 @@
 //! The bound for a distance that has no cheaper one: the distance itself.
 
-use super::{BLOCK, Bound, Side, padded};
+use super::{BLOCK, Bound, Side};
 use crate::kernel::lanes::set_bits;
 
 /// The blocks of columns that are weighed together, which bounds the memory for wide items.
@@ -10,17 +10,22 @@ const TOGETHER: usize = 2;
 pub(crate) struct Exact<F>(pub F);
 
 impl<F: Fn(&[u32], &[u32]) -> Vec<f64> + Sync> Bound for Exact<F> {
-    type Block = [u32; BLOCK];
+    type Block = Vec<u32>;
 
     fn pack(&self, items: &[u32]) -> Self::Block {
-        padded(items)
+        items.to_vec()
     }
 
     fn estimate(&self, rows: &Self::Block, columns: &[Self::Block], out: &mut [f32]) {
-        let weights = self.0(rows, columns.as_flattened());
-        // Unlike a cast, the leading bits keep the order of any range of distances.
-        for (out, weight) in out.iter_mut().zip(weights) {
-            *out = f32::from_bits((weight.to_bits() >> 33) as u32);
+        let (width, columns) = (columns.len() * BLOCK, columns.concat());
+        out.fill(f32::MAX);
+        for (out, weights) in
+            out.chunks_mut(width).zip(self.0(rows, &columns).chunks(columns.len()))
+        {
+            // Unlike a cast, the leading bits keep the order of any range of distances.
+            for (out, weight) in out.iter_mut().zip(weights) {
+                *out = f32::from_bits((weight.to_bits() >> 33) as u32);
+            }
         }
     }
 
@@ -30,11 +35,12 @@ impl<F: Fn(&[u32], &[u32]) -> Vec<f64> + Sync> Bound for Exact<F> {
         columns: &Side<Self::Block>,
         _: &[u32],
     ) -> Vec<(u32, u32)> {
-        let mut survivors = Vec::new();
+        let (mut survivors, row_items) = (Vec::new(), rows.blocks.concat());
         for (blocks, first) in columns.blocks.chunks(TOGETHER).zip((0..).step_by(TOGETHER * BLOCK))
         {
-            let limits = &columns.limits[first..][..blocks.len() * BLOCK];
-            let weights = self.0(rows.blocks.as_flattened(), blocks.as_flattened());
+            let items = blocks.concat();
+            let (limits, weights) =
+                (&columns.limits[first..][..items.len()], self.0(&row_items, &items));
             for ((weights, &own), row) in weights.chunks(limits.len()).zip(rows.limits).zip(0..) {
                 let is_within =
                     |(&weight, &limit): (&f64, &f64)| (weight <= limit) | (weight <= own);

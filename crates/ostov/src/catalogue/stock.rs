@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::{Recipe, Rows, Table};
 use crate::mst::Task;
 use crate::run::Run;
-use crate::scaling::{Scaling, Spread};
+use crate::scaling::{Scaling, Spread, check_resolved};
 use crate::{Builder, Categories, Edge, Error, Metric, Points, Strings, Tree};
 
 #[derive(Clone, Debug)]
@@ -114,12 +114,13 @@ impl Stock {
             Self::Numbers(table, scalings) => scaled(table, scalings, |points| {
                 let is_open = recipe.sides.is_empty();
                 let points = if is_open { points } else { points.in_box(&recipe.sides)? };
-                let is_whitened = is_open && Spread::of(metric).is_some();
-                builder.measure(
-                    &points.into(),
-                    if is_whitened { Metric::Euclidean } else { metric },
-                    task,
-                )
+                if is_open && Spread::of(metric).is_some() {
+                    return check_resolved(
+                        table.points(),
+                        builder.measure(&points.into(), Metric::Euclidean, task)?,
+                    );
+                }
+                builder.measure(&points.into(), metric, task)
             }),
             Self::Categories(table) => builder.measure(&table.points()?.into(), metric, task),
             Self::Strings(strings) => builder.measure(&Strings::new(strings)?.into(), metric, task),

@@ -124,7 +124,8 @@ impl Hdbscan {
             let is_better = match self.cluster_selection_method {
                 Selection::Leaf => parts.is_empty() && !is_root,
                 Selection::ExcessOfMass => {
-                    stability >= parts_stability
+                    // Whole weights can make an exact tie, which rounding must not decide.
+                    stability + 1e-13 * cluster.mass >= parts_stability
                         && self.max_cluster_size.is_none_or(|most| cluster.size <= most)
                         && (self.allow_single_cluster || !is_root)
                 }

@@ -88,7 +88,8 @@ impl Tree {
 
     /// Refuses a tree whose later merges an early stop left unknown.
     fn check_whole(&self) -> Result<(), Error> {
-        match self.max_distance().filter(|_| self.parts() > 1) {
+        match self.max_distance().filter(|_| self.parts() > 1 && self.weighting.reach() < f64::MAX)
+        {
             Some(max_distance) => Err(Error::StoppedEarly { max_distance }),
             None => Ok(()),
         }

@@ -1,6 +1,6 @@
 //! What the names of columns say about them, for files and data frames alike.
 
-const ID_WORDS: [&str; 13] = [
+const ID_WORDS: [&str; 12] = [
     "#",
     "id",
     "index",
@@ -13,16 +13,37 @@ const ID_WORDS: [&str; 13] = [
     "sample",
     "uuid",
     "identifier",
-    "unnamed: 0",
 ];
 const NOT_LOCI: [&str; 10] =
     ["st", "cgst", "cgmlst", "clonal_complex", "cc", "file", "isolate", "strain", "genome", "year"];
-const LATITUDES: [&str; 5] = ["latitude", "lat", "dec", "declination", "dej2000"];
-const LONGITUDES: [&str; 7] = ["longitude", "lon", "lng", "long", "ra", "ascension", "raj2000"];
+const LATITUDES: [&str; 8] =
+    ["latitude", "latitud", "latitudine", "breite", "lat", "dec", "declination", "dej2000"];
+const LONGITUDES: [&str; 10] = [
+    "longitude",
+    "longitud",
+    "longitudine",
+    "länge",
+    "lon",
+    "lng",
+    "long",
+    "ra",
+    "ascension",
+    "raj2000",
+];
 
 /// Whether a column is named like an id, such as `name`, `sample_id` or `userID`.
 pub fn is_id(name: &str) -> bool {
-    is_one_of(name, &ID_WORDS) || words(name).any(|word| is_one_of(word, &["id", "ids"]))
+    // What pandas calls an index that has been through a file or a second `reset_index`.
+    let numbered = |start: &str, end: &str| {
+        let number = name.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+        number
+            .is_some_and(|number| number.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit()))
+    };
+    numbered("Unnamed: 0", "")
+        || numbered("__index_level_", "__")
+        || name == "level_0"
+        || is_one_of(name, &ID_WORDS)
+        || words(name).any(|word| is_one_of(word, &["id", "ids"]))
 }
 
 /// Whether a column of an allele table can be a locus, and not the sample or a summary such as
@@ -34,7 +55,7 @@ pub fn is_locus(name: &str) -> bool {
 }
 
 /// The columns of latitude and longitude, or of declination and right ascension, if just one is
-/// named like each.
+/// named like each. Of two columns, one such name is enough, and `y` and `x` serve where there is none.
 pub fn place_columns(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
     let only = |known: &[&str]| {
         let is_named = |at: &usize| words(names[*at].as_ref()).any(|word| is_one_of(word, known));
@@ -45,7 +66,15 @@ pub fn place_columns(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
         }
         (columns.len() == 1).then(|| columns[0])
     };
-    Some([only(&LATITUDES)?, only(&LONGITUDES)?]).filter(|[first, second]| first != second)
+    // On a map, y runs north and x east.
+    let axis = |axis: &str| names.iter().position(|name| is_one_of(name.as_ref(), &[axis]));
+    let columns = match [only(&LATITUDES), only(&LONGITUDES)] {
+        [Some(latitude), None] if names.len() == 2 => [latitude, 1 - latitude],
+        [None, Some(longitude)] if names.len() == 2 => [1 - longitude, longitude],
+        [None, None] => [axis("y")?, axis("x")?],
+        [latitude, longitude] => [latitude?, longitude?],
+    };
+    Some(columns).filter(|[first, second]| first != second)
 }
 
 fn is_one_of(name: &str, known: &[&str]) -> bool {

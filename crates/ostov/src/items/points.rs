@@ -39,15 +39,15 @@ impl<'a> Points<'a> {
     }
 
     /// Puts the points in a periodic box, with one side for all columns or one for each. Points
-    /// outside it wrap round.
+    /// outside it wrap round, but not along a side of infinity.
     ///
     /// # Errors
-    /// If a side is not a positive, finite number, or their number is wrong.
+    /// If a side is not positive, or their number is wrong.
     pub fn in_box(self, sides: &'a [f64]) -> Result<Self, Error> {
         if sides.len() != 1 && sides.len() != self.columns {
             return Err(Error::BoxSides { sides: sides.len(), columns: self.columns });
         }
-        match sides.iter().find(|side| !side.is_finite() || **side <= 0.0) {
+        match sides.iter().find(|side| side.is_nan() || **side <= 0.0) {
             Some(&value) => Err(Error::BadParameter { name: "box", value, expected: "positive" }),
             None => Ok(Self { sides, ..self }),
         }

@@ -48,20 +48,40 @@ impl OnePair {
         Self { places: vec![0; alphabet], across: Vec::new() }
     }
 
-    pub fn distance(&mut self, pattern: &[u32], text: &[u32]) -> usize {
-        let mut band = pattern.len().abs_diff(text.len()).max(64);
+    /// Any result above `most` may be too high, and any at all once it `is_stopped`.
+    pub fn distance(
+        &mut self,
+        pattern: &[u32],
+        text: &[u32],
+        most: usize,
+        is_stopped: impl Fn() -> bool,
+    ) -> usize {
+        let mut band = pattern.len().abs_diff(text.len());
+        if band > most {
+            return band;
+        }
+        band = band.max(64);
         loop {
-            match self.within(pattern, text, band) {
-                distance if distance <= band => return distance,
+            match self.within(pattern, text, band, &is_stopped) {
+                distance if distance <= band || band >= most => return distance,
                 distance => band = distance.min(4 * band),
             }
         }
     }
 
-    fn within(&mut self, pattern: &[u32], text: &[u32], band: usize) -> usize {
+    fn within(
+        &mut self,
+        pattern: &[u32],
+        text: &[u32],
+        band: usize,
+        is_stopped: impl Fn() -> bool,
+    ) -> usize {
         self.across.clear();
         self.across.resize(text.len(), [1, 0]);
         for (word, top) in pattern.chunks(64).zip((0usize..).step_by(64)) {
+            if is_stopped() {
+                return 0;
+            }
             word.iter()
                 .zip(0..)
                 .for_each(|(&symbol, row)| self.places[symbol as usize] |= 1 << row);

@@ -20,7 +20,7 @@ pub(super) fn build(strings: &Strings, job: Job) -> Result<Tree, Error> {
     let strings = &Symbols::new(strings.rows());
     let length = strings.symbols.len() / strings.len();
     job.tree(strings.len(), 4 + length * length / 16, |plan, run| {
-        let pairs = Levenshtein { strings, max_distance: plan.weighting.reach() };
+        let pairs = Levenshtein { strings, max_distance: plan.weighting.reach(), run };
         pairs::solve(&pairs, || Ok(Edits { strings, level: run.level }), plan, run)
     })
 }
@@ -59,6 +59,7 @@ impl Symbols {
 struct Levenshtein<'a> {
     strings: &'a Symbols,
     max_distance: f64,
+    run: &'a Run,
 }
 
 impl Pairs for Levenshtein<'_> {
@@ -71,10 +72,13 @@ impl Pairs for Levenshtein<'_> {
     }
 
     fn weigh(&self, edges: &mut [Edge]) {
-        let Self { strings, .. } = self;
+        let (Self { strings, run, .. }, most) = (self, self.max_distance as usize);
         let mut kernel = OnePair::new(strings.alphabet);
         for edge in edges {
-            edge.weight = kernel.distance(strings.get(edge.low), strings.get(edge.high)) as f64;
+            edge.weight =
+                kernel.distance(strings.get(edge.low), strings.get(edge.high), most, || {
+                    run.check().is_err()
+                }) as f64;
         }
     }
 

@@ -37,7 +37,8 @@ pub(super) use with_norm;
 
 pub(super) fn build(points: Points, norm: AnyNorm, job: Job) -> Result<Tree, Error> {
     let (plan, columns) = (job.plan, points.columns());
-    let sides: Vec<_> = points.sides.iter().copied().cycle().take(columns).collect();
+    let sides: Vec<_> =
+        points.sides.iter().map(|side| side.min(f64::MAX)).cycle().take(columns).collect();
     let norm = Periodic { sides: &sides, norm };
     job.run(mst::is_brief(points.rows(), columns, norm, &plan), |run| {
         points.check_exact()?;
@@ -45,7 +46,11 @@ pub(super) fn build(points: Points, norm: AnyNorm, job: Job) -> Result<Tree, Err
         let wrapped = run.buffer(points.rows() * columns, |index| {
             let (value, side) = (points.values.get(index), sides[index % columns]);
             // The remainder of a tiny negative value rounds up to the whole side.
-            if (0.0..side).contains(&value) { value } else { value.rem_euclid(side) % side }
+            if (0.0..side).contains(&value) || side == f64::MAX {
+                value
+            } else {
+                value.rem_euclid(side) % side
+            }
         });
         mst::span(Points::new(&wrapped, columns)?, norm, None, &plan, run)
     })

@@ -24,13 +24,18 @@ impl Rounding {
         let sizes = first_row.iter().filter(|value| value.is_normal()).map(|value| value.abs());
         let mut sizes: Vec<_> = sizes.collect();
         sizes.sort_unstable_by(f64::total_cmp);
-        Self { least: sizes.get(sizes.len().saturating_sub(1) / 2).map_or(0.0, |size| size * 1e-6) }
+        let median = sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
+        // The first row may be all outliers, or all codes for "no link".
+        Self { least: 1e-6 * median.min(10.0) }
     }
 
     /// Whether two finite cells are equal up to rounding.
     #[inline(always)]
     pub fn allows(self, a: f64, b: f64) -> bool {
-        (a - b).abs() <= 1e-5 * a.abs().min(b.abs()) + self.least
+        let (apart, size) = ((a - b).abs(), a.abs().min(b.abs()));
+        // Whole numbers that float32 holds exactly are counts, which have no rounding.
+        let are_counts = || apart >= 1.0 && size < 16e6 && a.fract() == 0.0 && b.fract() == 0.0;
+        apart <= 1e-5 * size + self.least && !are_counts()
     }
 }
 

@@ -90,7 +90,7 @@ impl Pairs for Tally {
             _ if distance == 1.0 => (2.0 * self.planes.columns as f64).recip(),
             _ => return None,
         };
-        (distance >= gap).then_some(distance - gap / 2.0)
+        Some(distance - gap / 2.0)
     }
 
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {

@@ -16,13 +16,15 @@ const STRETCH: usize = 1 << 10;
 
 pub(super) fn build(points: Points, tolerance: f64, scale: Scale, job: Job) -> Result<Tree, Error> {
     let whole = scale.distance(1, 0).recip().round();
-    let (Values::U8(bytes), width @ 64..) = (points.values, points.columns()) else {
+    let least_width = if let Values::U8(_) = points.values { 64 } else { 2 * STRETCH };
+    if points.columns() < least_width {
         return formula::build(points, Beyond { tolerance, whole }, job);
-    };
-    job.tree(points.rows(), width / 8, |plan, run| {
+    }
+    job.tree(points.rows(), points.columns() / 8, |plan, run| {
+        points.check_exact()?;
+        points.check_finite(run)?;
         let (max_distance, level) = (plan.weighting.reach(), run.level);
-        let frames =
-            Frames { bytes, width, tolerance: tolerance as u8, whole, max_distance, level };
+        let frames = Frames { points, tolerance, whole, max_distance, level };
         pairs::solve(&frames, || Ok(pairs::exact(&frames)), plan, run)
     })
 }
@@ -52,26 +54,18 @@ impl Formula for Beyond {
     }
 }
 
-/// The same for rows of bytes, of which a register holds eight times as many.
+/// The same along the rows, for long ones and for bytes, of which a register holds many more.
 struct Frames<'a> {
-    bytes: &'a [u8],
-    width: usize,
-    tolerance: u8,
+    points: Points<'a>,
+    tolerance: f64,
     whole: f64,
     max_distance: f64,
     level: Level,
 }
 
-impl Frames<'_> {
-    #[inline(always)]
-    fn frame(&self, row: usize) -> &[u8] {
-        &self.bytes[row * self.width..][..self.width]
-    }
-}
-
 impl Pairs for Frames<'_> {
     fn len(&self) -> usize {
-        self.bytes.len() / self.width
+        self.points.rows()
     }
 
     fn max_distance(&self) -> f64 {
@@ -87,18 +81,28 @@ impl Pairs for Frames<'_> {
     }
 
     fn repeats(&self, run: &Run) -> Result<Repeats, Cancelled> {
-        Repeats::by_content(self, |row| self.frame(row), run)
+        let bytes = self.points.values.bytes();
+        let width = bytes.len() / self.len();
+        Repeats::by_content(self, |row| &bytes[row * width..][..width], run)
     }
 }
 
 #[simd]
 fn weigh<S: Simd>(simd: S, frames: &Frames, edges: &mut [Edge]) {
     edges.iter_mut().for_each(|edge| edge.weight = 0.0);
-    for stretch in ranges(frames.width, STRETCH) {
+    let &Frames { points, tolerance, .. } = frames;
+    let (low, high) = (&mut Vec::new(), &mut Vec::new());
+    for stretch in ranges(points.columns(), STRETCH) {
         for edge in &mut *edges {
-            let (a, b) = (frames.frame(edge.low as usize), frames.frame(edge.high as usize));
-            let count = count(simd, &a[stretch.clone()], &b[stretch.clone()], frames.tolerance);
-            edge.weight += f64::from(count);
+            let starts = [edge.low, edge.high].map(|row| row as usize * points.columns());
+            let [a, b] = starts.map(|start| start + stretch.start..start + stretch.end);
+            edge.weight += match points.values {
+                Values::U8(bytes) => f64::from(count(simd, &bytes[a], &bytes[b], tolerance as u8)),
+                values => {
+                    let pairs = values.floats(a, low).iter().zip(values.floats(b, high));
+                    pairs.filter(|&(a, b)| (a - b).abs() > tolerance).count() as f64
+                }
+            };
         }
     }
     edges.iter_mut().for_each(|edge| edge.weight /= frames.whole);

@@ -3,7 +3,7 @@
 
 use super::Squares;
 use crate::mst::{self, Job};
-use crate::scaling::{Scaling, Spread};
+use crate::scaling::{Scaling, Spread, check_resolved};
 use crate::{Error, Points, Tree};
 
 pub(super) fn build(points: Points, spread: Spread, job: Job) -> Result<Tree, Error> {
@@ -12,6 +12,9 @@ pub(super) fn build(points: Points, spread: Spread, job: Job) -> Result<Tree, Er
         // One item has no spread, and needs none.
         let scaling = Scaling::fit(points, if rows == 1 { Spread::Standard } else { spread }, run)?;
         let values = scaling.apply(points, run)?;
-        mst::span(Points::new(&values, columns)?, Squares::Root, None, &plan, run)
+        check_resolved(
+            points,
+            mst::span(Points::new(&values, columns)?, Squares::Root, None, &plan, run)?,
+        )
     })
 }

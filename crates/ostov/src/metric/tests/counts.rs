@@ -66,6 +66,8 @@ fn frames_match_their_definition() {
         };
         let metric = Metric::Hamming { tolerance: 90.5, packed: false };
         check(width, Points::new(&frames.concat(), width).unwrap(), metric, differ, rng);
+        let deep = Vec::from_iter(frames.iter().flatten().map(|&pixel| i16::from(pixel) - 300));
+        check(width, Points::new(&deep, width).unwrap(), metric, differ, rng);
     }
 }
 

@@ -25,8 +25,9 @@ pub(super) fn find<N: Norm>(
     let outputs = pieces(&mut cores, regions.iter().map(|region| region.leaves.len()));
     run.for_each(regions.iter().zip(outputs), |(region, cores)| {
         run.advance(super::CORES_SHARE / regions.len() as f64);
-        dispatch!(run.level, simd => in_region(simd, tree, problem, copies, min_samples, region, cores));
+        dispatch!(run.level, simd => in_region(simd, tree, problem, copies, (min_samples, run), region, cores));
     })?;
+    run.check()?;
     Ok(cores)
 }
 
@@ -36,7 +37,7 @@ fn in_region<S: Simd, N: Norm>(
     tree: &KdTree,
     problem: &Problem<N>,
     copies: &[[u32; LANES]],
-    min_samples: usize,
+    (min_samples, run): (usize, &Run),
     region: &Region,
     cores: &mut [Line],
 ) {
@@ -44,7 +45,7 @@ fn in_region<S: Simd, N: Norm>(
     let unreached = f64x8::splat(simd, Key::limit(norm, problem.max_distance).ceiling());
     let mut walker = Walker::new(tree, norm);
     let distances = &mut vec![unreached; min_samples][..];
-    for ((slot, leaf), cores) in region.slots(tree).zip(cores) {
+    for ((slot, leaf), cores) in region.slots(tree).zip(cores).take_while(|_| run.check().is_ok()) {
         let queries = tree.leaf(leaf);
         let used = queries[0].load(simd).simd_lt(f64::INFINITY);
         distances.fill(used.select(unreached, f64x8::splat(simd, 0.0)));

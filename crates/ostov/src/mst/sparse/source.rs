@@ -14,6 +14,10 @@ pub(super) const TASK_EDGES: usize = 1 << 15;
 /// A batch stays in the first-level cache.
 const BATCH_EDGES: usize = 1 << 9;
 
+/// Unless their number is stated, more items than both of these are taken for a mistake.
+const ALWAYS_ALLOWED: usize = 10_000_000;
+const ITEMS_PER_EDGE: usize = 100;
+
 pub(crate) trait Source: Sync {
     fn len(&self) -> usize;
 
@@ -97,6 +101,12 @@ impl<'a> Checked<'a> {
             checked.finish()?;
             checked.items = counts.into_iter().max().unwrap_or(0);
             check_item_count(checked.items)?;
+            if checked.items > ALWAYS_ALLOWED.max(ITEMS_PER_EDGE * graph.edges) {
+                return Err(Error::SparseNumbers {
+                    highest: checked.items - 1,
+                    edges: graph.edges,
+                });
+            }
         }
         Ok(checked)
     }
