@@ -95,10 +95,6 @@ fn bytes(catalogue: &Catalogue) -> Vec<u8> {
 #[test]
 fn files_of_format_1_open_whole_and_take_more_items() {
     for (name, file) in FIXTURES {
-        if std::env::var("MAKE").is_ok() {
-            std::fs::write(format!("tests/fixtures/{name}-1.ostov"), bytes(&build(name))).unwrap();
-            continue;
-        }
         assert!(Catalogue::is_saved(file));
         for file in [file, &bytes(&build(name))] {
             let (mut opened, mut built) =

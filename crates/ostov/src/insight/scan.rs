@@ -67,9 +67,10 @@ impl Tree {
                 floor += 1;
             }
             let above = stages[self.edges.len()].joined - stages[next].joined;
-            let is_real = mass(next) >= least || above > strays.max(self.items / 10);
-            if is_real && distance(next) > distance(next - 1) {
-                gaps.push((floor, next));
+            // Among many small clusters, as of duplicates, no merge is major and none is a stray.
+            let is_among_many = above > strays.max(self.items / 10);
+            if distance(next) > distance(next - 1) && (mass(next) >= least || is_among_many) {
+                gaps.push((if mass(next) >= least { floor } else { next - 1 }, next));
             }
         }
 

@@ -19,9 +19,10 @@ pub struct Rounding {
 }
 
 impl Rounding {
-    /// For a matrix with this first row.
+    /// For a matrix with this first row, from its diagonal on.
     pub fn of(first_row: &[f64]) -> Self {
-        let sizes = first_row.iter().filter(|value| value.is_normal()).map(|value| value.abs());
+        let sizes =
+            first_row.iter().skip(1).filter(|value| value.is_normal()).map(|value| value.abs());
         let mut sizes: Vec<_> = sizes.collect();
         sizes.sort_unstable_by(f64::total_cmp);
         let median = sizes.get(sizes.len().saturating_sub(1) / 2).copied().unwrap_or(0.0);
