@@ -3,11 +3,11 @@
 //! Sparse bits are first folded onto fewer words. Two mismatches that land on one bit cancel, so
 //! folding can only lower a count.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
 use super::{BLOCK, Bound, Side, padded};
-use crate::kernel::lanes::set_bits;
+use crate::kernel::lanes::{LANES, set_bits, transpose};
 use crate::metric::planes::{Planes, Shape, WORD};
 use crate::metric::tally::Tally;
 use crate::run::{Cancelled, Run};
@@ -76,12 +76,8 @@ impl Bound for Counts<'_> {
     type Block = Block;
 
     fn pack(&self, items: &[u32]) -> Block {
-        let (planes, items) = (self.planes(), padded(items));
-        let (shape, rows) = (planes.shape, items.map(|item| planes.row(item as usize)));
-        let places = (0..shape.words)
-            .flat_map(|word| (0..shape.planes).map(move |plane| plane * shape.stride() + word));
-        let mut lines = Vec::with_capacity(shape.words * shape.planes);
-        places.for_each(|place| lines.push(Line(std::array::from_fn(|lane| rows[lane][place]))));
+        let items = padded(items);
+        let lines = dispatch!(self.tally.level, simd => pack(simd, self.planes(), &items));
         let size = |item: u32| self.tally.sizes.get(item as usize).map_or(0.5, |&size| size as f32);
         Block { lines, sizes: items.map(size) }
     }
@@ -93,6 +89,32 @@ impl Bound for Counts<'_> {
     fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, _: &[u32]) -> Vec<(u32, u32)> {
         dispatch!(self.tally.level, simd => sift(simd, self, rows, columns))
     }
+}
+
+#[simd]
+fn pack<S: Simd>(simd: S, planes: &Planes, items: &[u32; BLOCK]) -> Vec<Line> {
+    let shape = planes.shape;
+    let mut lines = vec![Line([0; BLOCK]); shape.words * shape.planes];
+    for (items, first) in items.as_chunks::<LANES>().0.iter().zip((0..).step_by(LANES)) {
+        let rows = items.map(|item| planes.row(item as usize));
+        for (plane, start) in (0..shape.planes).zip((0..).step_by(shape.stride())) {
+            let whole = shape.words / LANES * LANES;
+            for word in (0..whole).step_by(LANES) {
+                let mut square = [u32x8::splat(simd, 0); LANES];
+                for (words, row) in square.iter_mut().zip(rows) {
+                    *words = u32x8::from_slice(simd, &row[start + word..][..LANES]);
+                }
+                for (words, word) in transpose(square).into_iter().zip(word..) {
+                    words.store_slice(&mut lines[word * shape.planes + plane].0[first..][..LANES]);
+                }
+            }
+            for word in whole..shape.words {
+                lines[word * shape.planes + plane].0[first..][..LANES]
+                    .copy_from_slice(&rows.map(|row| row[start + word]));
+            }
+        }
+    }
+    lines
 }
 
 /// The first row and the first column of each strip of a pair of blocks.

@@ -1,4 +1,4 @@
-//! A catalogue as a file. `docs/saving.md` describes the format.
+//! A catalogue as a file. `docs/format.md` describes the format.
 
 use std::io::{self, Read, Seek, Write};
 

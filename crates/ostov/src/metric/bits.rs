@@ -18,7 +18,8 @@ pub(super) fn build(table: Points, packed: bool, scale: Scale, job: Job) -> Resu
         }
         let mut tally = Tally::new(plane(table, packed, run)?, scale, plan);
         if !matches!(scale, Scale::Over(_)) {
-            tally.sizes = set_counts(&tally.planes, run);
+            let size = |row| tally.planes.row(row).iter().map(|word| word.count_ones()).sum();
+            tally.sizes = run.buffer(table.rows(), size);
         }
         tally.solve(plan, run)
     })
@@ -38,10 +39,6 @@ pub(super) fn plane(table: Points, packed: bool, run: &Run) -> Result<Planes, Ca
         fill,
         run,
     )
-}
-
-pub(super) fn set_counts(plane: &Planes, run: &Run) -> Vec<u32> {
-    run.buffer(plane.rows, |row| plane.row(row).iter().map(|word| word.count_ones()).sum())
 }
 
 #[simd]

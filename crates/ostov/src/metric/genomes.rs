@@ -2,6 +2,7 @@
 //! have no edge.
 
 use super::planes::Planes;
+use super::survey::Survey;
 use super::tally::{Scale, Tally};
 use super::{bits, mismatches};
 use crate::mst::Job;
@@ -14,16 +15,18 @@ pub(super) fn alleles(profiles: Points, min_called: f64, job: Job) -> Result<Tre
             let is_allele = |value: f64| value >= 0.0 && value - value.trunc() == 0.0;
             profiles.check(is_allele, ValueFault::NotAllele, run)?;
         }
-        let calls = bits::plane(profiles, false, run)?;
-        let counts = bits::set_counts(&calls, run);
-        let is_sparse = |&called: &u32| f64::from(called) / (sites as f64) < min_called;
-        if let Some(row) = counts.iter().position(is_sparse) {
-            let fault = RowFault::FewCalls { called: counts[row] as usize, sites };
-            return Err(Error::BadRow { row, fault });
+        let Survey { varying, calls } = Survey::new(profiles, true, run)?;
+        if let Some(row) =
+            calls.iter().position(|&called| (called as f64 / sites as f64) < min_called)
+        {
+            return Err(Error::BadRow {
+                row,
+                fault: RowFault::FewCalls { called: calls[row], sites },
+            });
         }
-        let is_masked = counts.iter().any(|&called| (called as usize) < sites);
-        let calls = counts.iter().any(|&called| 2 * called as usize <= sites).then_some(calls);
-        let planes = Planes::of(profiles, is_masked, run)?;
+        let fewest = calls.into_iter().fold(sites, usize::min);
+        let planes = Planes::of(profiles, &varying, fewest < sites, run)?;
+        let calls = (2 * fewest <= sites).then(|| bits::plane(profiles, false, run)).transpose()?;
         Tally { calls, ..Tally::new(planes, Scale::Over(1.0), plan) }.solve(plan, run)
     })
 }

@@ -1,6 +1,7 @@
 //! How many coordinates differ at all: of vectors, categories, or strings of one length.
 
 use super::planes::Planes;
+use super::survey::Survey;
 use super::tally::{Scale, Tally};
 use crate::mst::Job;
 use crate::{Error, Points, RowFault, Strings, Tree};
@@ -8,7 +9,8 @@ use crate::{Error, Points, RowFault, Strings, Tree};
 pub(super) fn build(table: Points, scale: Scale, job: Job) -> Result<Tree, Error> {
     job.tree(table.rows(), 1 + table.columns() / 64, |plan, run| {
         table.check_finite(run)?;
-        Tally::new(Planes::of(table, false, run)?, scale, plan).solve(plan, run)
+        let varying = Survey::new(table, false, run)?.varying;
+        Tally::new(Planes::of(table, &varying, false, run)?, scale, plan).solve(plan, run)
     })
 }
 

@@ -21,6 +21,7 @@ mod norm;
 mod periodic;
 pub(crate) mod planes;
 mod precomputed;
+mod survey;
 pub(crate) mod tally;
 mod tolerance;
 mod whitened;

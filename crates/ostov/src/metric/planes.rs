@@ -5,18 +5,17 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use fearless_simd::{dispatch, prelude::*, u32x16, u64x8};
+use fearless_simd::{dispatch, prelude::*, u16x32, u32x16};
 use fearless_simd_macros::simd;
 
 use crate::Points;
-use crate::kernel::lanes::{LANES, set_bits};
-use crate::run::{Cancelled, Run, ranges};
+use crate::kernel::lanes::set_bits;
+use crate::run::{Cancelled, Run};
 
 pub(crate) const WORD: usize = 32;
 /// The words in the widest register.
 const LINE: usize = 16;
 const TASK_ROWS: usize = 1 << 10;
-const STRETCH: usize = 1 << 9;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -66,21 +65,23 @@ impl Planes {
         Ok(Self { shape, rows, columns, words })
     }
 
-    /// The planes of a table's symbols. If `is_masked`, 0 is a missing call.
-    pub fn of(table: Points, is_masked: bool, run: &Run) -> Result<Self, Cancelled> {
-        let varying = varying_bits(table, is_masked, run)?;
+    /// The planes of a table's symbols, given the bits that vary in each column. If `is_masked`,
+    /// 0 is a missing call.
+    pub fn of(
+        table: Points,
+        varying: &[u64],
+        is_masked: bool,
+        run: &Run,
+    ) -> Result<Self, Cancelled> {
         let kept: Vec<_> = (0..table.columns()).filter(|&column| varying[column] != 0).collect();
-        let bits: Vec<_> =
-            set_bits(varying.into_iter().fold(0, |all, bits| all | bits).max(1)).collect();
-        let masks =
-            is_masked.then_some(u64::MAX).into_iter().chain(bits.iter().map(|bit| 1 << bit));
-        let masks: Vec<_> = masks.collect();
+        let bits = varying.iter().fold(0, |all, bits| all | bits).max(1);
+        let planes = usize::from(is_masked) + bits.count_ones() as usize;
         let fill = |first: usize, rows: std::slice::ChunksMut<u32>| {
             for (out, row) in rows.zip(first..) {
-                dispatch!(run.level, simd => slice(simd, table, row, &kept, &masks, out));
+                dispatch!(run.level, simd => slice(simd, table, row, &kept, (bits, is_masked), out));
             }
         };
-        Self::filled(table.rows(), kept.len(), (masks.len(), is_masked), fill, run)
+        Self::filled(table.rows(), kept.len(), (planes, is_masked), fill, run)
     }
 
     /// A row's planes, one after another.
@@ -130,54 +131,18 @@ impl Planes {
     }
 }
 
-/// For each column, the bits in which its symbols are not all alike.
-fn varying_bits(table: Points, is_masked: bool, run: &Run) -> Result<Vec<u64>, Cancelled> {
-    let tasks = ranges(table.columns(), STRETCH).flat_map(|columns| {
-        ranges(table.rows(), TASK_ROWS).map(move |rows| (rows, columns.clone()))
-    });
-    let seen = run.map(tasks, |(rows, columns)| {
-        (columns.start, dispatch!(run.level, simd => survey(simd, table, is_masked, rows, columns)))
-    })?;
-    let (mut ones, mut zeros) = (vec![0; table.columns()], vec![0; table.columns()]);
-    for (start, seen) in seen {
-        for (all, seen) in [&mut ones, &mut zeros].into_iter().zip(seen) {
-            all[start..].iter_mut().zip(seen).for_each(|(all, seen)| *all |= seen);
-        }
-    }
-    Ok(ones.into_iter().zip(zeros).map(|(ones, zeros)| ones & zeros).collect())
-}
-
-/// The bits that are ever 1, and those that are ever 0, in each column of a part of the table.
-#[simd]
-fn survey<S: Simd>(
-    _: S,
-    table: Points,
-    is_masked: bool,
-    rows: std::ops::Range<usize>,
-    columns: std::ops::Range<usize>,
-) -> [Vec<u64>; 2] {
-    let [mut symbols, mut ones, mut zeros] = [(); 3].map(|()| vec![0; columns.len()]);
-    for row in rows {
-        table.values.symbols(row * table.columns() + columns.start, &mut symbols);
-        for ((ones, zeros), &symbol) in ones.iter_mut().zip(&mut zeros).zip(&symbols) {
-            *ones |= symbol;
-            *zeros |= if is_masked && symbol == 0 { 0 } else { !symbol };
-        }
-    }
-    [ones, zeros]
-}
-
-/// Writes a row's planes: for each of the `masks`, whether each `kept` symbol has a bit of it.
+/// Writes a row's planes: the mask if it has one, and then these `bits` of its `kept` symbols.
 #[simd]
 fn slice<S: Simd>(
     simd: S,
     table: Points,
     row: usize,
     kept: &[usize],
-    masks: &[u64],
+    (bits, is_masked): (u64, bool),
     out: &mut [u32],
 ) {
-    let (start, stride) = (row * table.columns(), out.len() / masks.len());
+    let start = row * table.columns();
+    let stride = out.len() / (usize::from(is_masked) + bits.count_ones() as usize);
     for (word, columns) in kept.chunks(WORD).enumerate() {
         let mut symbols = [0; WORD];
         if columns.last() == Some(&(columns[0] + WORD - 1)) && columns.len() == WORD {
@@ -187,13 +152,19 @@ fn slice<S: Simd>(
                 table.values.symbols(start + column, symbol);
             }
         }
-        for (plane, &mask) in masks.iter().enumerate() {
-            let mut bits = 0;
-            for (line, symbols) in symbols.as_chunks::<LANES>().0.iter().enumerate() {
-                let set = (u64x8::load_array_ref(simd, symbols) & mask).simd_ne(0);
-                bits |= set.to_bitmask() << (line * LANES);
+        let mut place = word;
+        if is_masked {
+            let called = u16x32::from_fn(simd, |lane| symbols[lane].min(1) as u16);
+            out[place] = called.simd_ne(0).to_bitmask() as u32;
+            place += stride;
+        }
+        // Sixteen bits of all the symbols fit in one register.
+        for shift in [0, 16, 32, 48].into_iter().filter(|shift| (bits >> shift) as u16 != 0) {
+            let part = u16x32::from_fn(simd, |lane| (symbols[lane] >> shift) as u16);
+            for bit in set_bits(bits >> shift & 0xFFFF) {
+                out[place] = (part & 1 << bit).simd_ne(0).to_bitmask() as u32;
+                place += stride;
             }
-            out[plane * stride + word] = bits as u32;
         }
     }
 }
