@@ -6,7 +6,7 @@ use rand::prelude::*;
 
 use crate::testing::engines;
 use crate::testing::shapes::{SHAPES, give_directions};
-use crate::testing::{METRICS, levels, naive};
+use crate::testing::{METRICS, naive};
 use crate::{Algorithm, Builder, Metric, Points};
 
 /// Checks each shape and metric at a random size.
@@ -80,10 +80,7 @@ fn check_against_prim(
         assert!(
             expected.is_sorted_by(|a, b| (a.weight, a.low, a.high) < (b.weight, b.low, b.high))
         );
-        for &algorithm in algorithms {
-            let level = *levels().choose(rng).unwrap();
-            engines::check_one((name, rows, columns), build, &expected, (algorithm, level), rng);
-        }
+        engines::check((name, rows, columns), build, &expected, algorithms, rng);
     }
 }
 
@@ -109,6 +106,6 @@ fn long_inputs_give_one_tree_under_mutual_reachability() {
             builder.min_samples(12).spanning_tree(Points::new(&values, columns)?, Metric::Euclidean)
         };
         let expected = build(Builder::new().algorithm(Algorithm::Boruvka)).unwrap().edges;
-        engines::check_one(name, build, &expected, (Algorithm::Kruskal, levels()[0]), rng);
+        engines::check(name, build, &expected, &[Algorithm::Kruskal], rng);
     }
 }

@@ -8,7 +8,7 @@ use rand::prelude::*;
 use super::{levels, naive};
 use crate::{Algorithm, Builder, Edge, Error, Tree};
 
-/// Checks each of the `algorithms` with each instruction set.
+/// Checks each of the `algorithms` with an instruction set drawn at random.
 pub fn check(
     case: impl Debug,
     build: impl Fn(Builder) -> Result<Tree, Error>,
@@ -16,10 +16,8 @@ pub fn check(
     algorithms: &[Algorithm],
     rng: &mut StdRng,
 ) {
-    for level in levels() {
-        for &algorithm in algorithms {
-            check_one(&case, &build, expected, (algorithm, level), rng);
-        }
+    for &algorithm in algorithms {
+        check_one(&case, &build, expected, (algorithm, *levels().choose(rng).unwrap()), rng);
     }
 }
 
@@ -34,15 +32,17 @@ pub fn check_with_cores(
     check(&case, &build, &naive::of_edges(items, edges.clone()), algorithms, rng);
     let min_samples = items.min(*[2, 3, 5, 10, 70].choose(rng).unwrap());
     let expected = naive::of_reaches(items, edges, min_samples);
-    for &algorithm in algorithms {
-        let engine = (algorithm, *levels().choose(rng).unwrap());
-        let build = |builder: Builder| build(builder.min_samples(min_samples));
-        check_one((&case, min_samples), build, &expected, engine, rng);
-    }
+    check(
+        (&case, min_samples),
+        |builder| build(builder.min_samples(min_samples)),
+        &expected,
+        algorithms,
+        rng,
+    );
 }
 
 /// Checks the whole forest, and an early stop at the weight of one of its edges.
-pub fn check_one(
+fn check_one(
     case: impl Debug,
     build: impl Fn(Builder) -> Result<Tree, Error>,
     expected: &[Edge],

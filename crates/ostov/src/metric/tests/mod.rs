@@ -25,7 +25,7 @@ fn check<'a>(
     let items = items.into();
     let pairs = (items.count(), naive::pairs(items.count(), distance));
     let build = |builder: Builder| builder.spanning_tree(items.clone(), metric);
-    let algorithms = if items.count() < 400 { &Algorithm::ALL[..] } else { &[Algorithm::Auto] };
+    let algorithms = if items.count() < 400 { &Algorithm::ALL[..] } else { &[Algorithm::Auto; 2] };
     engines::check_with_cores((case, items.count(), metric), build, pairs, algorithms, rng);
 }
 

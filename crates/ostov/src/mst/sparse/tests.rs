@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 
-use crate::testing::{engines, levels, naive};
+use crate::testing::{engines, naive};
 use crate::{Algorithm, Builder, Edge, Graph};
 
 type Weight = fn(&mut StdRng, u32, u32) -> f64;
@@ -42,11 +42,8 @@ fn check(seed: u64, items: u32, edges: usize, span: u32) {
             triples().try_for_each(|(a, b, w)| stream.push(a, b, w))?;
             stream.finish(items)
         };
-        for algorithm in Algorithm::ALL {
-            let engine = (algorithm, *levels().choose(rng).unwrap());
-            engines::check_one((name, items, edges), whole, &expected, engine, rng);
-            engines::check_one((name, items, edges, "streamed"), streamed, &expected, engine, rng);
-        }
+        engines::check((name, items, edges), whole, &expected, &Algorithm::ALL, rng);
+        engines::check((name, items, edges, "streamed"), streamed, &expected, &Algorithm::ALL, rng);
     }
 }
 
