@@ -7,6 +7,8 @@ use crate::Tree;
 use crate::sets::Sets;
 
 const MOST_CANDIDATES: usize = 10;
+/// Without a major merge, a gap is chance if this many of it fit in the range of most weights.
+const CHANCE_GAPS: f64 = 50.0;
 const MOST_MARKED: usize = 3;
 
 /// A cut worth considering.
@@ -68,7 +70,9 @@ impl Tree {
             }
             let above = stages[self.edges.len()].joined - stages[next].joined;
             // Among many small clusters, as of duplicates, no merge is major and none is a stray.
-            let is_among_many = above > strays.max(self.items / 10);
+            let is_among_many = above > strays.max(self.items / 10)
+                && distance(next) - distance(next - 1)
+                    > (distance(self.edges.len() * 9 / 10) - distance(0)) / CHANCE_GAPS;
             if distance(next) > distance(next - 1) && (mass(next) >= least || is_among_many) {
                 gaps.push((if mass(next) >= least { floor } else { next - 1 }, next));
             }
