@@ -59,6 +59,14 @@ impl Categories {
         (!is_missing).then_some(name)
     }
 
+    /// Whether an [allele](Self::allele) is a number or a hash, and not a word such as a sample's
+    /// name. A short hash must start with a digit, to be told from samples such as `A1`.
+    pub fn is_call(allele: &str) -> bool {
+        let is_hash = allele.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && (allele.len() >= 8 || allele.starts_with(|first: char| first.is_ascii_digit()));
+        is_hash || allele.parse::<i64>().is_ok()
+    }
+
     /// Adds an item.
     pub fn push_row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
         let (start, mut cells) = (self.codes.len(), cells.into_iter());

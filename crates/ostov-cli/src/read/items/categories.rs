@@ -31,7 +31,10 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
             ensure!(skip, "{}, column {label}: the cell is empty; {SKIP_INVALID}", row.place());
             return Ok(false);
         }
-        values.iter().for_each(|value| cells.push(zmij::Buffer::new().format(value + 0.0)));
+        for value in values {
+            // As Python spells it, since either may add to the same saved file.
+            cells.push(zmij::Buffer::new().format(value + 0.0).trim_end_matches(".0"));
+        }
         worded.iter().for_each(|&column| cells.push(row.word(column)));
         Ok(true)
     };

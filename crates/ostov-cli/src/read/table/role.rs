@@ -25,17 +25,10 @@ impl Role {
             Self::Bits if truth(cell.trim()).is_some() => Content::Numeral,
             Self::Calls => match ostov::Categories::allele(cell) {
                 None => Content::Missing,
-                Some(allele) if is_hash(allele) => Content::Numeral,
-                Some(allele) if allele.parse::<i64>().is_ok() => Content::Numeral,
+                Some(allele) if ostov::Categories::is_call(allele) => Content::Numeral,
                 Some(_) => Content::Word,
             },
             _ => content(cell),
         }
     }
-}
-
-/// Short ones must start with a digit, to be told from samples such as `A1`.
-fn is_hash(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_hexdigit())
-        && (text.len() >= 8 || text.starts_with(|first: char| first.is_ascii_digit()))
 }
