@@ -14,12 +14,14 @@ from ostov._spacing import Spacing
 
 __all__ = [
     "HDBSCAN",
+    "Catalogue",
     "Densities",
     "Genie",
     "SingleLinkage",
     "Spacing",
     "Tree",
     "linkage",
+    "load",
     "spanning_forest",
     "spanning_tree",
 ]
@@ -28,13 +30,16 @@ __version__ = _VERSION
 # Imported on first use, so that `import ostov` does not wait for scikit-learn, nor the command
 # for NumPy.
 _MODULE_OF = {
+    "Catalogue": "ostov._catalogue",
     "Genie": "ostov._estimators",
     "HDBSCAN": "ostov._estimators",
     "SingleLinkage": "ostov._estimators",
     "linkage": "ostov._linkage",
+    "load": "ostov._catalogue",
 }
 
 if TYPE_CHECKING:
+    from ostov._catalogue import Catalogue, load
     from ostov._estimators import HDBSCAN, Genie, SingleLinkage
     from ostov._linkage import linkage
 else:

@@ -63,6 +63,13 @@ def is_missing(value: object) -> bool:
     return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
 
 
+def as_text(value: object) -> str:
+    # One blank cell makes pandas read a column of integers as floats.
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return value.decode() if isinstance(value, bytes) else str(value)
+
+
 def factorize(column: Any) -> tuple[Array, list[Any]]:
     """Each row's index in a list of the distinct values, and that list. A null is a value.
 

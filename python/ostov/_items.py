@@ -17,6 +17,10 @@ class Names:
 
     ids: Array | None = None
     columns: Sequence[str] | None = None
+    """As messages quote them."""
+    titles: Sequence[str] | None = None
+    """The columns' own names, if they are more than numbers from 0."""
+    id_title: str | None = None
 
     def row(self, row: int) -> str:
         if self.ids is None:

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from ostov._cells import as_categories
 from ostov._columns import is_column, is_nested, is_text, to_numpy
 from ostov._items import Array, Items
 from ostov._matrix import as_matrix
-from ostov._native import is_locus, item_kind, place_columns
+from ostov._native import item_kind, place_columns
 from ostov._points import as_points, check_shape, is_sparse
+from ostov._profiles import as_profiles
 from ostov._table import Table, is_table
-from ostov._text import array_cells, as_strings, table_cells
+from ostov._text import as_strings
 
 
 def as_items(data: Any, metric: object) -> Items:
@@ -39,11 +42,17 @@ def _vectors(data: Any) -> Items:
 
 
 def _places(data: Any) -> Items:
-    if is_table(data):
-        table = Table.of(data).without_ids()
-        if found := place_columns([str(title) for title in table.titles]):
-            return table.select(found).vectors()
-    return _vectors(data)
+    if not is_table(data):
+        return _vectors(data)
+    table = Table.of(data).without_ids()
+    if found := place_columns([str(title) for title in table.titles]):
+        return table.select(found).vectors()
+    if table.width > 1 and not table.is_untitled and not table.settled:
+        raise ValueError(
+            f"cannot tell latitude and longitude among the columns {reprlib.repr(table.titles)}: "
+            "rename them 'lat' and 'lon', or pass an array with latitude first"
+        )
+    return table.vectors()
 
 
 def _categories(data: Any) -> Items:
@@ -54,29 +63,13 @@ def _categories(data: Any) -> Items:
         try:
             return table.vectors()
         except TypeError:
-            return table_cells(table, allow_missing=False)
+            return as_categories(table)
     if is_text(data):
         return as_strings(data)
     try:
         return Items(as_points(data, flatten=True))
     except TypeError:
-        return array_cells(data, allow_missing=False)
-
-
-def _profiles(data: Any) -> Items:
-    if not is_table(data):
-        try:
-            return _vectors(data)
-        except TypeError:
-            return array_cells(data, allow_missing=True)
-    table = Table.of(data)
-    # chewBBACA lists its samples under this title.
-    table = (table.with_ids_from(0) if table.titles[0] == "FILE" else table).without_ids()
-    table = table.select([at for at, title in enumerate(table.titles) if is_locus(str(title))])
-    block = table.block()
-    if block is not None and block.dtype.kind in "iu":
-        return Items(as_points(block), table.names)
-    return table_cells(table, allow_missing=True)
+        return as_categories(data)
 
 
 def _objects(data: Any) -> Items:
@@ -105,7 +98,7 @@ _READERS: dict[str, Callable[[Any], Items]] = {
     "vectors": _vectors,
     "places": _places,
     "categories": _categories,
-    "profiles": _profiles,
+    "profiles": as_profiles,
     "strings": as_strings,
     "matrix": as_matrix,
     "objects": _objects,

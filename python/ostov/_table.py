@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +13,9 @@ from ostov._columns import is_nested, is_text, to_numpy, without_nulls
 from ostov._items import Array, Items, Names
 from ostov._native import is_id
 from ostov._points import as_points, check_shape, join_columns
+
+# Those of pandas, Polars and Arrow.
+_DEFAULT_TITLE = re.compile(r"(column_|f)?\d+")
 
 
 def is_table(data: Any) -> bool:
@@ -31,17 +35,25 @@ class Table:
     positions: Sequence[int]
     titles: Sequence[Any]
     ids: Array | None
+    id_title: str | None = None
+    settled: frozenset[str] = frozenset()
+    """The titles that an earlier batch showed to be data, whatever they look like."""
 
     @staticmethod
     def of(data: Any) -> Table:
         """Every column. A pandas index gives the ids, unless it only counts the rows."""
+        if isinstance(data, Table):
+            return data
         if not hasattr(type(data), "__len__"):
             raise TypeError(f"a {type(data).__name__} holds no rows yet: collect it first")
         titles = titles_of(data) if is_table(data) else [getattr(data, "name", None) or 0]
         check_shape((len(data), len(titles)))
-        is_labelled = hasattr(type(data), "iloc") and not counts_from_zero(data.index)
-        return Table(
-            data, range(len(titles)), titles, np.array(data.index) if is_labelled else None
+        table = Table(data, range(len(titles)), titles, None)
+        if not hasattr(type(data), "iloc") or counts_from_zero(data.index):
+            return table
+        name = data.index.name
+        return replace(
+            table, ids=np.array(data.index), id_title=None if name is None else str(name)
         )
 
     @property
@@ -50,7 +62,26 @@ class Table:
 
     @property
     def names(self) -> Names:
-        return Names(self.ids, [repr(title) for title in self.titles])
+        titles = (
+            None
+            if list(self.titles) == list(range(self.width))
+            else [str(title) for title in self.titles]
+        )
+        return Names(self.ids, [repr(title) for title in self.titles], titles, self.id_title)
+
+    @property
+    def is_untitled(self) -> bool:
+        """Whether the titles are just numbers, as a table gets them when it has no header."""
+        return all(_DEFAULT_TITLE.fullmatch(str(title)) for title in self.titles)
+
+    @property
+    def names_rows(self) -> bool:
+        """Whether the ids are more than what filtering leaves of pandas' row numbers."""
+        return self.ids is not None and (self.id_title is not None or is_text(self.ids))
+
+    def is_open(self, at: int) -> bool:
+        """Whether a column may yet turn out not to be data."""
+        return str(self.titles[at]) not in self.settled
 
     def column(self, at: int) -> Any:
         if not is_table(self.source):
@@ -75,13 +106,16 @@ class Table:
 
     def with_ids_from(self, column: int) -> Table:
         rest = self.select(at for at in range(self.width) if at != column)
-        return replace(rest, ids=to_numpy(self.column(column)).copy())
+        ids = to_numpy(self.column(column)).copy()
+        return replace(rest, ids=ids, id_title=str(self.titles[column]))
 
     def id_columns(self) -> list[int]:
         """The columns named like ids, with a plain `id` first."""
         if not is_table(self.source):
             return []
-        found = [at for at, title in enumerate(self.titles) if _names_ids(str(title))]
+        # Polars has no title for an index that pandas saved.
+        found = [at for at, title in enumerate(self.titles) if title == "" or is_id(str(title))]
+        found = [at for at in found if self.is_open(at)]
         return sorted(found, key=lambda at: str(self.titles[at]).lower() != "id")
 
     def without_ids(self) -> Table:
@@ -91,8 +125,8 @@ class Table:
             return self
         for at in found:
             self._refuse_doubtful_id(at)
-        rest = self.select(at for at in range(self.width) if at not in found)
-        return replace(rest, ids=self.with_ids_from(found[0]).ids)
+        rest = [at for at in range(self.width) if at not in found]
+        return self.select([found[0], *rest]).with_ids_from(0)
 
     def _refuse_doubtful_id(self, at: int) -> None:
         """Python has no notice to say what was left out, so `key` or `row` must look the part."""
@@ -147,13 +181,9 @@ class Table:
                     raise ValueError(
                         f"{names.cell(row, 0)} is not a list of {length} numbers, as row 0 is"
                     )
-        names = Names(self.ids, [f"{names.column(0)}[{at}]" for at in range(length)])
+        columns = [f"{names.column(0)}[{at}]" for at in range(length)]
+        names = replace(names, columns=columns, titles=None)
         return Items(as_points(list(lists) if lists.ndim == 1 else lists, names), names)
-
-
-def _names_ids(title: str) -> bool:
-    """The library's rule, and what Polars and Arrow call an index that pandas saved."""
-    return is_id(title) or title == "" or title.startswith("__index_level_")
 
 
 def counts_from_zero(index: Any) -> bool:

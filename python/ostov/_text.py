@@ -1,4 +1,4 @@
-"""Strings, and tables whose cells are text."""
+"""Items that are strings."""
 
 from __future__ import annotations
 
@@ -8,13 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ostov._columns import factorize, is_column, is_missing, is_text, without_nulls
-from ostov._items import UNNAMED, Array, Cells, Items, Names
+from ostov._columns import is_column, is_missing, is_text, without_nulls
+from ostov._items import UNNAMED, Items, Names
 from ostov._points import as_array, check_shape
 from ostov._table import Table, is_table
-
-# With fewer rows, a column of categories often has no repeat either.
-_TELLING_ROWS = 8
 
 
 def as_strings(data: Any) -> Items:
@@ -49,9 +46,11 @@ def _string_column(table: Table) -> Table:
             f"{reprlib.repr(table.titles)} hold text: pass the one to compare"
         )
     others = [at for at in ids if at not in candidates]
-    ids_of_rows = table.with_ids_from(others[0]).ids if others else table.ids
-    strings = table.select(candidates)
-    return Table(table.source, strings.positions, strings.titles, ids_of_rows)
+    return (
+        table.select([others[0], *candidates]).with_ids_from(0)
+        if others
+        else table.select(candidates)
+    )
 
 
 def _refuse_all_but_strings(values: Sequence[Any], names: Names) -> None:
@@ -60,44 +59,3 @@ def _refuse_all_but_strings(values: Sequence[Any], names: Names) -> None:
             raise names.missing(row, 0)
         if not isinstance(value, str):
             raise TypeError(f"row {names.row(row)} holds {reprlib.repr(value)}, not a string")
-
-
-def array_cells(data: Any, *, allow_missing: bool) -> Items:
-    """The cells of an array or of nested lists."""
-    array = as_array(data)
-    check_shape(array.shape)
-    if array.ndim == 1:
-        raise TypeError("expected a table with a row of cells for each item, but the data is 1-D")
-    codes, values = factorize(array.ravel())
-    return _cells(codes.reshape(array.shape), values, UNNAMED, allow_missing)
-
-
-def table_cells(table: Table, *, allow_missing: bool) -> Items:
-    codes = np.empty((len(table.source), table.width), np.uint32)
-    values: list[Any] = []
-    for at, column in enumerate(table.columns()):
-        codes[:, at], distinct = factorize(column)
-        codes[:, at] += len(values)
-        values += distinct
-        is_unique = at == 0 and len(distinct) == len(codes) >= _TELLING_ROWS
-        if is_unique and table.ids is None and is_text(column):
-            raise ValueError(
-                f"column {table.titles[0]!r} differs in every row, as ids do, and would add 1 to "
-                "every distance: rename it 'id' or, if it is data, add a column of that name"
-            )
-    return _cells(codes, values, table.names, allow_missing)
-
-
-def _cells(codes: Array, values: list[Any], names: Names, allow_missing: bool) -> Items:
-    missing = np.array([is_missing(value) for value in values])
-    if missing.any() and not allow_missing:
-        raise names.missing(*divmod(int(missing[codes].argmax()), codes.shape[1]))
-    texts = ["" if blank else _text(value) for value, blank in zip(values, missing, strict=True)]
-    return Items(Cells(codes.astype(np.uint32, copy=False), texts), names)
-
-
-def _text(value: object) -> str:
-    # One blank cell makes pandas read a column of integers as floats.
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return value.decode() if isinstance(value, bytes) else str(value)

@@ -163,3 +163,10 @@ def test_refusals(arguments, error, message):
 def test_a_missing_id_is_located(hold):
     with pytest.raises(ValueError, match="row 1, column 'targets' is missing"):
         ostov.spanning_forest(["a", "b"], hold(["b", None]), [1, 1])
+
+
+def test_record_numbers_with_wide_gaps_are_refused():
+    sources, targets = np.array([900_000_001]), np.array([900_000_002])
+    with pytest.raises(ValueError, match=r"astype\(str\), or pass n_items"):
+        ostov.spanning_forest(sources, targets, [1])
+    assert ostov.spanning_forest(sources.astype(str), targets.astype(str), [1]).n_items == 2

@@ -114,7 +114,9 @@ def test_units(unit, distance):
         {"lat": [60, 60], "lon": [10, 11]},
         {"Longitude": [10, 11], "town": ["A", "B"], "people": [5, 9], "Latitude": [60, 60]},
         {"ra": [10, 11], "dec": [60, 60]},
-        {"id": [1, 2], "a": [60, 60], "b": [10, 11]},
+        {"id": [1, 2], "x": [10, 11], "y": [60, 60]},
+        {"east": [10, 11], "lat": [60, 60]},
+        {"0": [60, 60], "1": [10, 11]},
     ],
 )
 def test_places_are_found_by_name(frame, columns):
@@ -128,6 +130,10 @@ def test_the_date_line_is_no_border():
 def test_points_wrap_into_the_box():
     tree = ostov.spanning_tree([0.5, 99.5, 100, -0.25, 50], box=100)
     assert tree.cut(threshold=1).tolist() == [0, 0, 0, 0, 1]
+
+
+def test_an_infinite_side_is_open():
+    assert weights_of([[0, 0], [9, 0], [0, 9]], None, box=[10, np.inf]) == [1, 9]
 
 
 @pytest.mark.parametrize("shape", [(20, 6, 5), (20, 6, 5, 3)])
@@ -211,7 +217,7 @@ def test_an_allele_table_has_ids_and_no_st(read, calls):
 
 
 UNCALLED = pd.DataFrame([[1, 1], [2, 2], [0, 0]], index=["x", "y", "z"])
-UNMARKED_IDS = pd.DataFrame({"bug": list("abcdefgh"), "locus": 1})
+UNMARKED_IDS = pd.DataFrame({"bug": range(1, 9), "locus": 1})
 
 
 @pytest.mark.parametrize(
@@ -221,6 +227,8 @@ UNMARKED_IDS = pd.DataFrame({"bug": list("abcdefgh"), "locus": 1})
         (UNMARKED_IDS, {"metric": "alleles"}, ValueError, "'bug' differs in every row"),
         (pd.DataFrame({"lon": [0], "lat": [200]}), {"metric": "haversine"}, ValueError, "'lat'"),
         (PLACES, {"metric": "haversine", "unit": "furlong"}, ValueError, "furlong.*km"),
+        (pd.DataFrame({"a": [0], "b": [1]}), {"metric": "haversine"}, ValueError, "cannot tell"),
+        (normal(5, 2), {"box": [1, -np.inf]}, ValueError, "box"),
         (PLACES, {"unit": "m"}, ValueError, "unit does not apply"),
         (PLACES, {"box": [1, 2, 3]}, ValueError, "box"),
         (PLACES, {"box": 1, "metric": "cosine"}, ValueError, "box"),

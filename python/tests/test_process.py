@@ -76,6 +76,22 @@ def test_ctrl_c_stops_a_call_and_the_next_one_works(algorithm, n_jobs):
 
 
 @posix_only
+def test_ctrl_c_stops_an_addition_and_leaves_the_catalogue_as_it_was():
+    script = """
+        import os, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        catalogue = ostov.Catalogue(endless[:3])
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            catalogue.add(endless[3:])
+        except KeyboardInterrupt:
+            catalogue.add(endless[3:5])
+            print(np.array_equal(catalogue.tree.edges, ostov.spanning_tree(endless[:5]).edges))
+    """
+    assert output_of(ENDLESS_DATA, script) == "True"
+
+
+@posix_only
 @pytest.mark.parametrize("function", ["max", "lambda a, b: b - a"])
 def test_ctrl_c_stops_a_function_even_one_written_in_c(function):
     script = f"""

@@ -24,11 +24,14 @@ def test_a_tree_describes_itself(tree):
     assert tree.edges.tolist() == [[1, 3], [2, 3], [0, 2]]
     assert (tree.edges.dtype, tree.weights.dtype) == (np.int64, np.float64)
     assert (tree.n_items, tree.n_parts, tree.total_weight, tree.max_distance) == (4, 1, 7, None)
-    assert repr(tree) == "<ostov.Tree n_items=4, n_edges=3, total_weight=7.0>"
+    assert repr(tree) == (
+        "<ostov.Tree n_items=4, n_edges=3, metric='euclidean', "
+        "weights from 1.0 to 4.0, total_weight=7.0>"
+    )
 
 
 def test_a_forest_answers_only_what_it_knows(forest):
-    assert repr(forest) == "<ostov.Tree n_items=4, n_edges=1, n_parts=3, max_distance=1.5>"
+    assert repr(forest).endswith("weights from 1.0 to 1.0, n_parts=3, max_distance=1.5>")
     assert forest.cut(threshold=1.5).tolist() == forest.cut(3).tolist() == [0, 1, 2, 1]
     assert forest.total_weight is None
     assert forest.spacing(3) is None
@@ -85,7 +88,8 @@ def test_pickles_of_version_0_1_open(tree, forest):
     stored = pickle.loads((Path(__file__).parent / "fixtures/trees-0.1.0.pickle").read_bytes())
     for restored, original in zip(stored, (tree, forest), strict=True):
         assert_same_tree(restored, original)
-        assert (repr(restored), restored.ids) == (repr(original), None)
+        assert repr(restored) == repr(original).replace(" metric='euclidean',", "")
+        assert (restored.ids, restored.metric) == (None, None)
 
 
 @pytest.mark.parametrize("edges", [[[0, 1]], [[0, 1], [1, 2], [0, 2]], [[0, 1], [1, 2], [-1, 3]]])

@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 pub struct Numbers<'py> {
     buffer: Box<dyn Buffer + 'py>,
     pub are_booleans: bool,
+    pub are_floats: bool,
 }
 
 impl<'py> Numbers<'py> {
@@ -47,7 +48,9 @@ impl<'py> Numbers<'py> {
         array: &Bound<'py, PyUntypedArray>,
     ) -> Option<Self> {
         let array = array.cast::<PyArrayDyn<T>>().ok()?;
-        Some(Self { buffer: Box::new(array.try_readonly().ok()?), are_booleans: false })
+        let (buffer, are_floats) =
+            (Box::new(array.try_readonly().ok()?), array.dtype().kind() == b'f');
+        Some(Self { buffer, are_booleans: false, are_floats })
     }
 
     pub fn shape(&self) -> &[usize] {
@@ -88,6 +91,25 @@ pub enum Ends<'py> {
     I32(PyReadonlyArray1<'py, i32>, PyReadonlyArray1<'py, i32>),
     U64(PyReadonlyArray1<'py, u64>, PyReadonlyArray1<'py, u64>),
     U32(PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>),
+}
+
+impl Ends<'_> {
+    /// For ends that the library has checked, so that they fit.
+    pub fn pairs(&self) -> Vec<[u32; 2]> {
+        fn narrow<T: numpy::Element + Copy + TryInto<u32>>(
+            ends: [&PyReadonlyArray1<T>; 2],
+        ) -> Vec<[u32; 2]> {
+            let [a, b] = ends.map(|ends| whole(ends.as_slice()));
+            let pairs = a.iter().zip(b);
+            pairs.map(|(&a, &b)| [a, b].map(|end| end.try_into().unwrap_or(u32::MAX))).collect()
+        }
+        match self {
+            Self::I64(a, b) => narrow([a, b]),
+            Self::I32(a, b) => narrow([a, b]),
+            Self::U64(a, b) => narrow([a, b]),
+            Self::U32(a, b) => narrow([a, b]),
+        }
+    }
 }
 
 /// What hides the element type.

@@ -38,7 +38,7 @@ use crate::tree::Tree;
 /// p : float, optional
 ///     The exponent of "minkowski", by default 2.
 /// box : float or sequence of floats, optional
-///     The sides of a periodic box: one for all columns, or one for each.
+///     The sides of a periodic box: one for all columns, or one for each, where `inf` is open.
 /// unit : {"km", "m", "mi", "deg", "arcsec"}, optional
 ///     The unit of "haversine", by default "km".
 /// tolerance : float, optional
@@ -74,8 +74,7 @@ pub fn spanning_tree(
     min_called: Option<f64>,
 ) -> PyResult<Tree> {
     let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
-    let unit = unit.map(str::parse).transpose().map_err(exception)?;
-    let options = MetricOptions { p, unit, tolerance, packed, min_called };
+    let options = metric_options(p, unit, tolerance, packed, min_called)?;
     let Some(named) = arguments::metric(metric, &options)? else {
         if options != MetricOptions::default() || r#box.is_some() {
             return Err(PyValueError::new_err(
@@ -87,13 +86,13 @@ pub fn spanning_tree(
         let (Values::List(items), Some(distance)) = (values, metric) else {
             unreachable!("a function's items come as a list")
         };
-        return finish(function::spanning_tree(&settings, &items, distance, &names), &names);
+        return finish(function::spanning_tree(&settings, &items, distance, &names), &names, None);
     };
 
     let input = Input::borrow(data, named).map_or_else(|| Input::convert(data, metric), Ok)?;
     let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
     let request = Request { settings, metric: named, options, sides, is_default: metric.is_none() };
-    finish(request.build(data.py(), &input.values), &input.names)
+    finish(request.build(data.py(), &input.values), &input.names, Some(named))
 }
 
 /// Build the exact minimum spanning forest of an edge list.
@@ -108,7 +107,8 @@ pub fn spanning_tree(
 /// weights : array, list or column
 ///     Zero and negative weights are edges too.
 /// n_items : int, optional
-///     The number of items, by default the highest number and one.
+///     The number of items, by default the highest number and one. It is needed if that is far
+///     beyond the number of edges, since such numbers are more often ids than rows.
 /// similarity : bool
 ///     Higher weights are closer.
 /// algorithm, max_distance, min_samples, n_jobs
@@ -139,30 +139,45 @@ pub fn spanning_forest(
     let arguments = (sources, targets, weights, n_items);
     let input = py.import("ostov._graph")?.call_method1("as_edges", arguments)?;
     let (edges, names) = (input.getattr("values")?.extract()?, input.getattr("names")?.extract()?);
-    finish(forest(py, &settings, &edges), &names)
+    finish(forest(py, &settings, &edges), &names, None)
 }
 
-fn finish(built: Result<ostov::Tree, Failure>, names: &Names) -> PyResult<Tree> {
-    Tree::new(built.map_err(|failure| failure.exception(names))?, names.ids()?)
+pub fn metric_options(
+    p: Option<f64>,
+    unit: Option<&str>,
+    tolerance: Option<f64>,
+    packed: bool,
+    min_called: Option<f64>,
+) -> PyResult<MetricOptions> {
+    let unit = unit.map(str::parse).transpose().map_err(exception)?;
+    Ok(MetricOptions { p, unit, tolerance, packed, min_called })
 }
 
-fn forest(py: Python, settings: &Settings, edges: &Edges) -> Result<ostov::Tree, Failure> {
+fn finish(
+    built: Result<ostov::Tree, Failure>,
+    names: &Names,
+    metric: Option<Metric>,
+) -> PyResult<Tree> {
+    Tree::new(built.map_err(|failure| failure.exception(names))?, names.ids()?, metric)
+}
+
+pub fn forest(py: Python, settings: &Settings, edges: &Edges) -> Result<ostov::Tree, Failure> {
     let graph = edges.weights.graph(&edges.ends)?;
     let graph = edges.n_items.map_or(Ok(graph), |items| graph.items(items))?;
     settings.run(py, |builder| builder.spanning_forest(graph))
 }
 
 /// A build under a metric that has a name.
-struct Request<'a> {
-    settings: Settings,
-    metric: Metric,
-    options: MetricOptions,
-    sides: Option<&'a [f64]>,
+pub struct Request<'a> {
+    pub settings: Settings,
+    pub metric: Metric,
+    pub options: MetricOptions,
+    pub sides: Option<&'a [f64]>,
     /// Whether the user named no metric.
-    is_default: bool,
+    pub is_default: bool,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
     fn build(&self, py: Python, values: &Values) -> Result<ostov::Tree, Failure> {
         self.refuse_unused_options(values)?;
         let Self { ref settings, metric, .. } = *self;
@@ -185,18 +200,23 @@ impl Request<'_> {
     }
 
     fn points(&self, py: Python, points: Points) -> Result<ostov::Tree, Failure> {
-        let points = self.sides.map_or(Ok(points), |sides| points.in_box(sides))?;
-        self.settings.run(py, |builder| {
-            if self.is_default {
-                points.refuse_distance_matrix()?;
-            }
-            builder.spanning_tree(points, self.metric)
-        })
+        self.settings.run(py, |builder| builder.spanning_tree(self.prepare(points)?, self.metric))
+    }
+
+    /// The points in their box, unless they may be a distance matrix.
+    pub fn prepare<'p>(&self, points: Points<'p>) -> Result<Points<'p>, Error>
+    where
+        'a: 'p,
+    {
+        if self.is_default {
+            points.refuse_distance_matrix()?;
+        }
+        self.sides.map_or(Ok(points), |sides| points.in_box(sides))
     }
 
     /// The library cannot tell: it sees text cells and booleans as numbers, and a box only
     /// around points.
-    fn refuse_unused_options(&self, values: &Values) -> Result<(), Failure> {
+    pub fn refuse_unused_options(&self, values: &Values) -> Result<(), Failure> {
         let MetricOptions { tolerance, packed, .. } = self.options;
         let is_points = matches!(values, Values::Numbers(_)) && self.metric != Metric::Precomputed;
         if self.sides.is_some() && !is_points {

@@ -74,6 +74,11 @@ fn message(error: &Error) -> String {
         Error::BadDiagonal { .. } => format!("{error} If so, pass similarity=True"),
         Error::BadClusterCount { .. } => format!("n_clusters is out of range: {error}"),
         Error::BadItem { .. } => format!("{error}; to keep other ids, give them as strings"),
+        Error::SparseNumbers { highest, edges } => format!(
+            "item {highest} is far beyond the {edges} edges, and every lower number would be an \
+             item too: give such ids as strings, as with sources.astype(str), or pass n_items"
+        ),
+        Error::MixedIds { has_ids: true } => format!("{error}: give an id column, or pass ids"),
         _ => error.to_string(),
     }
 }

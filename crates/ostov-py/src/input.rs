@@ -19,8 +19,12 @@ impl<'py> Input<'py> {
     /// `data` as it is, if it is a plain array that the metric reads in place.
     pub fn borrow(data: &Bound<'py, PyAny>, metric: Metric) -> Option<Self> {
         let numbers = Numbers::borrow(data).filter(|numbers| !numbers.shape().contains(&0))?;
-        let input = Self { values: Values::Numbers(numbers), names: Names::default() };
-        (kind(metric) != "strings").then_some(input)
+        let needs_reading = match kind(metric) {
+            // A NaN is a missing call.
+            "profiles" => numbers.are_floats,
+            kind => kind == "strings",
+        };
+        (!needs_reading).then(|| Self { values: Values::Numbers(numbers), names: Names::default() })
     }
 
     pub fn convert(data: &Bound<'py, PyAny>, metric: Option<&Bound<'py, PyAny>>) -> PyResult<Self> {
@@ -81,6 +85,15 @@ pub struct Names<'py>(Option<Bound<'py, PyAny>>);
 impl Names<'_> {
     pub fn ids(&self) -> PyResult<Option<Bound<'_, PyAny>>> {
         self.0.as_ref().map_or(Ok(None), |names| Ok(names.getattr("ids")?.extract()?))
+    }
+
+    /// The `ids` or the `titles`, where they are text.
+    pub fn texts(&self, field: &str) -> PyResult<Option<Vec<String>>> {
+        self.0.as_ref().map_or(Ok(None), |names| names.getattr(field)?.extract())
+    }
+
+    pub fn id_title(&self) -> PyResult<Option<String>> {
+        self.0.as_ref().map_or(Ok(None), |names| names.getattr("id_title")?.extract())
     }
 
     pub fn row(&self, row: usize) -> PyResult<String> {

@@ -6,14 +6,21 @@
 
 mod arguments;
 mod arrays;
+mod batch;
 mod build;
 mod densities;
+mod description;
 mod error;
+mod files;
 mod function;
 mod input;
+mod insight;
 mod numbering;
 mod output;
+mod pickle;
+mod pictures;
 mod settings;
+mod store;
 mod titles;
 mod tree;
 
@@ -34,10 +41,16 @@ mod _native {
         arguments::{check_cut, check_genie, item_kind},
         build::{spanning_forest, spanning_tree},
         densities::{Densities, check_hdbscan},
+        insight::{near_ids, outlines, path, scan},
         numbering::{number_rows, number_strings},
+        pickle::restore_tree,
+        pictures::{
+            Layout, dendrogram, measure, palette, spacing_curve, suggested_clusters, write_report,
+        },
         run_command,
-        titles::{is_id, is_locus, place_columns},
-        tree::{Tree, restore_tree},
+        store::Store,
+        titles::{is_call, is_id, is_locus, place_columns},
+        tree::Tree,
     };
 
     #[pymodule_export]

@@ -2,13 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use ostov::{Algorithm, Builder, Error};
+use ostov::{Algorithm, Builder, Error, Weighting};
 use pyo3::prelude::*;
 
 use crate::arguments;
 use crate::error::{Failure, exception};
 
 /// What every kind of build takes.
+#[derive(Clone, Copy)]
 pub struct Settings {
     algorithm: Algorithm,
     max_distance: Option<f64>,
@@ -30,17 +31,27 @@ impl Settings {
         Ok(Self { algorithm, max_distance, min_samples, threads, similarity })
     }
 
+    pub fn weighting(&self) -> Weighting {
+        let Self { max_distance, similarity, min_samples, .. } = *self;
+        Weighting { max_distance, similarity, min_samples, shares: false }
+    }
+
+    pub fn weighted(self, weighting: Weighting) -> Self {
+        let Weighting { max_distance, similarity, min_samples, .. } = weighting;
+        Self { max_distance, similarity, min_samples, ..self }
+    }
+
     pub fn builder<'a>(&self) -> Builder<'a> {
         let builder = Builder::new().algorithm(self.algorithm).threads(self.threads);
         let builder = builder.similarity(self.similarity).min_samples(self.min_samples);
         self.max_distance.into_iter().fold(builder, Builder::max_distance)
     }
 
-    pub fn run(
+    pub fn run<T: Send>(
         &self,
         py: Python,
-        build: impl FnOnce(Builder) -> Result<ostov::Tree, Error> + Send,
-    ) -> Result<ostov::Tree, Failure> {
+        build: impl FnOnce(Builder) -> Result<T, Error> + Send,
+    ) -> Result<T, Failure> {
         let mut interruption = None;
         let built =
             py.detach(|| build(self.builder().progress(|_| check_signals(&mut interruption))));

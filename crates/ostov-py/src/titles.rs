@@ -1,6 +1,6 @@
-//! What the titles of a table's columns mean, by the same rules as in the command.
+//! What a table's titles and cells mean, by the same rules as in the command.
 
-use ostov::names;
+use ostov::{Categories, names};
 use pyo3::prelude::*;
 
 /// Whether a column of this title holds ids.
@@ -13,6 +13,13 @@ pub fn is_id(title: &str) -> bool {
 #[pyfunction]
 pub fn is_locus(title: &str) -> bool {
     names::is_locus(title)
+}
+
+/// Whether a cell of an allele table is a call, and not a word or a negative number.
+/// None if it marks a missing call.
+#[pyfunction]
+pub fn is_call(cell: &str) -> Option<bool> {
+    Categories::allele(cell).map(|allele| Categories::is_call(allele) && !allele.starts_with('-'))
 }
 
 /// The positions of latitude and longitude, or of dec and ra, if the titles name both.

@@ -3,24 +3,29 @@
 use std::sync::OnceLock;
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
-use ostov::{Clustering, Cut, Edge, Spacing, Weighting};
-use pyo3::exceptions::PyValueError;
+use numpy::{PyArray1, PyArray2};
+use ostov::{Clustering, Cut, Metric, Spacing};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::arguments::{self, ClusterCount};
 use crate::densities::{Densities, Parameters};
+use crate::description::describe;
 use crate::error::exception;
-use crate::output::{cached, read_only};
+use crate::output::{cached, copy_edges, copy_weights, read_only};
+use crate::pickle;
+
+type Object<'py> = Bound<'py, PyAny>;
+type Given<'py> = Option<Object<'py>>;
 
 /// A minimum spanning tree, or a forest. It never changes.
 ///
 /// `spanning_tree` and `spanning_forest` make one. Cutting it again costs no rebuild.
 #[pyclass(module = "ostov", frozen)]
 pub struct Tree {
-    tree: ostov::Tree,
-    ids: Option<Py<PyAny>>,
+    pub tree: ostov::Tree,
+    pub ids: Option<Py<PyAny>>,
+    pub metric: Option<Metric>,
     // Copies for Python, made on first use. The tree's own methods never read them.
     edges: OnceLock<Py<PyArray2<i64>>>,
     weights: OnceLock<Py<PyArray1<f64>>>,
@@ -28,28 +33,13 @@ pub struct Tree {
 
 impl Tree {
     /// `ids` is an array that nothing else holds.
-    pub fn new(tree: ostov::Tree, ids: Option<Bound<PyAny>>) -> PyResult<Self> {
+    pub fn new(
+        tree: ostov::Tree,
+        ids: Option<Bound<PyAny>>,
+        metric: Option<Metric>,
+    ) -> PyResult<Self> {
         let ids = ids.map(read_only).transpose()?;
-        Ok(Self { tree, ids, edges: OnceLock::new(), weights: OnceLock::new() })
-    }
-
-    // NumPy allocates the outputs because it asks for huge pages.
-    fn copy_edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
-        let edges = self.tree.edges();
-        let mut array = PyArray2::zeros(py, [edges.len(), 2], false).into_readwrite();
-        for (row, edge) in array.as_slice_mut()?.as_chunks_mut().0.iter_mut().zip(edges) {
-            *row = [edge.low, edge.high].map(i64::from);
-        }
-        Ok(Bound::clone(&array))
-    }
-
-    fn copy_weights<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let edges = self.tree.edges();
-        let mut array = PyArray1::zeros(py, edges.len(), false).into_readwrite();
-        for (weight, edge) in array.as_slice_mut()?.iter_mut().zip(edges) {
-            *weight = edge.weight;
-        }
-        Ok(Bound::clone(&array))
+        Ok(Self { tree, ids, metric, edges: OnceLock::new(), weights: OnceLock::new() })
     }
 
     fn labels<'py>(
@@ -71,19 +61,25 @@ impl Tree {
     /// Edges are ordered closest first, then by lower row, then higher row.
     #[getter]
     fn edges(&self, py: Python<'_>) -> PyResult<&Py<PyArray2<i64>>> {
-        cached(&self.edges, || self.copy_edges(py))
+        cached(&self.edges, || copy_edges(py, self.tree.edges()))
     }
 
     /// Each edge's distance, or its similarity: read-only float64 of shape (m,).
     #[getter]
     fn weights(&self, py: Python<'_>) -> PyResult<&Py<PyArray1<f64>>> {
-        cached(&self.weights, || self.copy_weights(py))
+        cached(&self.weights, || copy_weights(py, self.tree.edges()))
     }
 
     /// The items' names, as a read-only array of shape (n,), or None if the data gave none.
     #[getter]
     fn ids(&self) -> Option<&Py<PyAny>> {
         self.ids.as_ref()
+    }
+
+    /// The name of the metric, or None for an edge list or a function.
+    #[getter]
+    fn metric(&self) -> Option<String> {
+        self.metric.map(|metric| metric.to_string())
     }
 
     /// Whether the weights are similarities, so that higher is closer.
@@ -205,61 +201,89 @@ impl Tree {
         PyArray1::from_slice(py, merges.as_flattened()).reshape([merges.len(), 4])
     }
 
+    /// Up to ten cuts worth considering, as a table with the widest gaps marked.
+    fn scan(this: Bound<'_, Self>) -> PyResult<Object<'_>> {
+        this.py().import("ostov._insight")?.call_method1("scan", (this,))
+    }
+
+    /// A table of the clusters that `labels` make, with a representative and the nearest other.
+    fn clusters<'py>(this: Bound<'py, Self>, labels: Object<'py>) -> PyResult<Object<'py>> {
+        this.py().import("ostov._insight")?.call_method1("clusters", (this, labels))
+    }
+
+    /// The rows on the path from `a` to `b`, both included. Integers are rows unless `by_id`.
+    #[pyo3(signature = (a, b, *, by_id=false))]
+    fn path<'py>(
+        this: Bound<'py, Self>,
+        a: Object<'py>,
+        b: Object<'py>,
+        by_id: bool,
+    ) -> PyResult<Object<'py>> {
+        this.py().import("ostov._insight")?.call_method1("path", (this, a, b, by_id))
+    }
+
+    /// The steps of that `path`, its weakest link, and the threshold at which the items part.
+    #[pyo3(signature = (a, b, *, by_id=false))]
+    fn explain<'py>(
+        this: Bound<'py, Self>,
+        a: Object<'py>,
+        b: Object<'py>,
+        by_id: bool,
+    ) -> PyResult<Object<'py>> {
+        this.py().import("ostov._insight")?.call_method1("explain", (this, a, b, by_id))
+    }
+
+    /// Draw the items and the tree on Matplotlib axes, and return those.
+    ///
+    /// `labels` colour the items, by default as the cut at the widest gap. `data` gives their
+    /// coordinates, of which many are projected; without it the tree itself is laid out.
+    #[pyo3(signature = (labels=None, data=None, *, ax=None))]
+    fn plot<'py>(
+        this: Bound<'py, Self>,
+        labels: Given<'py>,
+        data: Given<'py>,
+        ax: Given<'py>,
+    ) -> PyResult<Object<'py>> {
+        this.py().import("ostov._pictures")?.call_method1("plot", (this, labels, data, ax))
+    }
+
+    /// Draw the highest and largest merges, as `plot` does the items. "(n)" is a branch of n items.
+    #[pyo3(signature = (labels=None, *, max_leaves=40, ax=None))]
+    fn plot_dendrogram<'py>(
+        this: Bound<'py, Self>,
+        labels: Given<'py>,
+        max_leaves: usize,
+        ax: Given<'py>,
+    ) -> PyResult<Object<'py>> {
+        let pictures = this.py().import("ostov._pictures")?;
+        pictures.call_method1("plot_dendrogram", (this, labels, max_leaves, ax))
+    }
+
+    /// Draw the spacing against the number of clusters, with the widest gaps marked.
+    #[pyo3(signature = (*, ax=None))]
+    fn plot_spacing<'py>(this: Bound<'py, Self>, ax: Given<'py>) -> PyResult<Object<'py>> {
+        this.py().import("ostov._pictures")?.call_method1("plot_spacing", (this, ax))
+    }
+
+    /// Write all three plots as .svg or .png, or an interactive .html page. It needs no Matplotlib.
+    #[pyo3(signature = (path, labels=None, data=None, *, title=""))]
+    fn report<'py>(
+        this: Bound<'py, Self>,
+        path: Object<'py>,
+        labels: Given<'py>,
+        data: Given<'py>,
+        title: &str,
+    ) -> PyResult<Object<'py>> {
+        this.py()
+            .import("ostov._pictures")?
+            .call_method1("report", (this, path, labels, data, title))
+    }
+
     fn __repr__(&self) -> String {
-        let (items, edges) = (self.n_items(), self.tree.edges().len());
-        let mut facts = format!("n_items={items}, n_edges={edges}");
-        if let Some(weight) = self.total_weight() {
-            facts += &format!(", total_weight={weight:?}");
-        }
-        if self.n_parts() > 1 || self.max_distance().is_some() {
-            facts += &format!(", n_parts={}", self.n_parts());
-        }
-        if let Some(limit) = self.max_distance() {
-            facts += &format!(", max_distance={limit:?}");
-        }
-        if self.min_samples() > 1 {
-            facts += &format!(", min_samples={}", self.min_samples());
-        }
-        if self.similarity() {
-            facts += ", similarity=True";
-        }
-        format!("<ostov.Tree {facts}>")
+        describe(&self.tree, self.metric)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let restore = py.import("ostov._native")?.getattr("restore_tree")?;
-        let (edges, weights) = (self.copy_edges(py)?, self.copy_weights(py)?);
-        let Weighting { max_distance, similarity, min_samples, shares } = self.tree.weighting();
-        let meaning = (similarity, min_samples, shares);
-        (restore, (self.n_items(), edges, weights, max_distance, self.ids(), meaning))
-            .into_pyobject(py)
+        pickle::reduce(py, self)
     }
-}
-
-/// Rebuild a pickled `Tree`, checking that it is one. Version 0.1 stored four arguments.
-#[pyfunction]
-#[pyo3(signature = (n_items, edges, weights, max_distance, ids=None, meaning=None))]
-pub fn restore_tree(
-    n_items: usize,
-    edges: PyReadonlyArray2<'_, i64>,
-    weights: PyReadonlyArray1<'_, f64>,
-    max_distance: Option<f64>,
-    ids: Option<Bound<PyAny>>,
-    meaning: Option<(bool, usize, bool)>,
-) -> PyResult<Tree> {
-    let damaged = || PyValueError::new_err("the pickled tree is damaged");
-    let id_count = ids.as_ref().map_or(Ok(n_items), PyAnyMethods::len)?;
-    if edges.shape() != [weights.len(), 2] || !edges.is_c_contiguous() || id_count != n_items {
-        return Err(damaged());
-    }
-    let edge = |(&[low, high], &weight): (&[i64; 2], &f64)| {
-        let (low, high) = (low.try_into().ok()?, high.try_into().ok()?);
-        Some(Edge { weight, low, high })
-    };
-    let pairs = edges.as_slice()?.as_chunks().0.iter();
-    let edges: Option<_> = pairs.zip(weights.as_slice()?).map(edge).collect();
-    let (similarity, min_samples, shares) = meaning.unwrap_or((false, 1, false));
-    let weighting = Weighting { max_distance, similarity, min_samples, shares };
-    let tree = ostov::Tree::restore(n_items, edges.ok_or_else(damaged)?, weighting);
-    Tree::new(tree.map_err(exception)?, ids)
 }

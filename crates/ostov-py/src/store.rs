@@ -1,0 +1,241 @@
+//! The library's catalogue, for `python/ostov/_catalogue.py` to wrap.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor};
+use std::path::PathBuf;
+
+use numpy::PyArray1;
+use ostov::{Catalogue, Change, Cut, Event, Numbering};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::arguments::{self, ClusterCount, Sides};
+use crate::build::{Request, metric_options};
+use crate::error::exception;
+use crate::files::{self, Version};
+use crate::input::{Input, Names};
+use crate::settings::Settings;
+use crate::{batch, tree::Tree};
+
+/// An item's id, or else its row.
+#[derive(IntoPyObject)]
+pub enum Name {
+    Id(String),
+    Row(usize),
+}
+
+type ChangeRow = (String, &'static str, i32, usize, usize, Option<i32>, Option<Name>);
+type NearestRow = (Name, Option<Name>, Option<f64>);
+
+#[pyclass(module = "ostov._native")]
+pub struct Store {
+    catalogue: Catalogue,
+    file: Option<Version>,
+}
+
+impl From<Catalogue> for Store {
+    fn from(catalogue: Catalogue) -> Self {
+        Self { catalogue, file: None }
+    }
+}
+
+impl Store {
+    fn name(&self, row: usize) -> Name {
+        self.catalogue.ids().map_or(Name::Row(row), |ids| Name::Id(ids[row].clone()))
+    }
+
+    fn settings(&self, n_jobs: Option<isize>) -> PyResult<Settings> {
+        Ok(Settings::new("auto", None, 1, n_jobs, false)?
+            .weighted(self.catalogue.tree().weighting()))
+    }
+
+    fn change(&self, cut: &Numbering, change: Change) -> ChangeRow {
+        let (event, other, bridge) = match change.event {
+            Event::New => ("new", None, None),
+            Event::Grew => ("grew", None, None),
+            Event::Merged { absorbed, bridge } => ("merged", Some(absorbed), bridge),
+            Event::Split { from } => ("split", Some(from), None),
+            Event::Dissolved => ("dissolved", None, None),
+            _ => ("changed", None, None),
+        };
+        let bridge = bridge.map(|row| self.name(row));
+        (describe(cut), event, change.cluster, change.size, change.added, other, bridge)
+    }
+}
+
+#[pymethods]
+impl Store {
+    #[staticmethod]
+    #[pyo3(signature = (
+        items, metric, *, algorithm="auto", max_distance=None, min_samples=1, n_jobs=None,
+        similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
+    ))]
+    #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
+    fn of_items(
+        py: Python,
+        items: Input,
+        metric: Option<&Bound<'_, PyAny>>,
+        algorithm: &str,
+        max_distance: Option<f64>,
+        #[pyo3(from_py_with = arguments::min_samples)] min_samples: usize,
+        n_jobs: Option<isize>,
+        similarity: bool,
+        p: Option<f64>,
+        r#box: Option<Sides>,
+        unit: Option<&str>,
+        tolerance: Option<f64>,
+        packed: bool,
+        min_called: Option<f64>,
+    ) -> PyResult<Self> {
+        let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
+        let options = metric_options(p, unit, tolerance, packed, min_called)?;
+        let named = arguments::metric(metric, &options)?.expect("a function's tree comes built");
+        let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
+        let request =
+            Request { settings, metric: named, options, sides, is_default: metric.is_none() };
+        batch::create(py, &request, &items)
+            .map(Self::from)
+            .map_err(|failure| failure.exception(&items.names))
+    }
+
+    #[staticmethod]
+    fn of_tree(py: Python, tree: &Tree) -> PyResult<Self> {
+        let ids = tree.ids.as_ref().map(|ids| ids.extract(py)).transpose()?;
+        Catalogue::of_tree(tree.tree.clone(), ids).map(Self::from).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn load(py: Python, path: PathBuf) -> PyResult<Self> {
+        let unreadable = |error| files::exception(&path, &error);
+        let file = File::open(&path).map_err(unreadable)?;
+        let version = Version::of(&path, &file).map_err(unreadable)?;
+        let catalogue = py.detach(|| Catalogue::read(BufReader::new(file)));
+        let refused = |error| PyValueError::new_err(format!("{}: {error}", path.display()));
+        Ok(Self { catalogue: catalogue.map_err(refused)?, file: Some(version) })
+    }
+
+    fn save(&mut self, py: Python, path: PathBuf) -> PyResult<()> {
+        let saved = py.detach(|| {
+            let staged = files::stage(&path, |out| self.catalogue.write(out))?;
+            let written = staged.as_file().try_clone()?;
+            let _lock = self.file.as_ref().map(|file| file.guard(&path)).transpose()?;
+            staged.commit()?;
+            Version::of(&path, &written)
+        });
+        self.file = Some(saved.map_err(|error| files::exception(&path, &error))?);
+        Ok(())
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, bytes: &[u8]) -> PyResult<Self> {
+        py.detach(|| Catalogue::read(Cursor::new(bytes))).map(Self::from).map_err(exception)
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let mut bytes = Cursor::new(Vec::new());
+        py.detach(|| self.catalogue.write(&mut bytes))?;
+        Ok(PyBytes::new(py, bytes.get_ref()))
+    }
+
+    fn copy(&self, py: Python) -> Self {
+        py.detach(|| self.catalogue.clone()).into()
+    }
+
+    fn add(&mut self, py: Python, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
+        let settings = self.settings(n_jobs)?;
+        let changes = batch::extend(py, &mut self.catalogue, settings, &items);
+        let changes = changes.map_err(|failure| failure.exception(&items.names))?;
+        let by_cut = self.catalogue.cuts().iter().zip(changes);
+        let changes = by_cut.flat_map(|(cut, changes)| std::iter::repeat(cut).zip(changes));
+        Ok(changes.map(|(cut, change)| self.change(cut, change)).collect())
+    }
+
+    /// Each item after the first `known`, its nearest among those, and their distance.
+    fn nearest(
+        &self,
+        py: Python,
+        known: usize,
+        n_jobs: Option<isize>,
+    ) -> PyResult<Vec<NearestRow>> {
+        let found =
+            self.settings(n_jobs)?.run(py, |builder| self.catalogue.nearest(known, builder));
+        let row = |(nearest, row): (Option<(usize, f64)>, usize)| {
+            let (nearest, distance) = nearest.unzip();
+            (self.name(row), nearest.map(|row| self.name(row)), distance)
+        };
+        let found = found.map_err(|failure| failure.exception(&Names::default()))?;
+        Ok(found.into_iter().zip(known..).map(row).collect())
+    }
+
+    fn cut<'py>(
+        &mut self,
+        py: Python<'py>,
+        n_clusters: Option<ClusterCount>,
+        threshold: Option<f64>,
+        #[pyo3(from_py_with = arguments::min_size)] min_size: usize,
+    ) -> PyResult<Bound<'py, PyArray1<i32>>> {
+        let cut = arguments::cut(n_clusters, threshold)?;
+        let numbering = py.detach(|| self.catalogue.track(cut, min_size)).map_err(exception)?;
+        Ok(PyArray1::from_slice(py, numbering.numbers()))
+    }
+
+    fn cuts<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyArray1<i32>>)> {
+        let cuts = self.catalogue.cuts().iter();
+        cuts.map(|cut| (describe(cut), PyArray1::from_slice(py, cut.numbers()))).collect()
+    }
+
+    fn tree(&self, ids: Option<Bound<PyAny>>) -> PyResult<Tree> {
+        Tree::new(self.catalogue.tree().clone(), ids, Some(self.catalogue.recipe().metric))
+    }
+
+    fn ids(&self) -> Option<&[String]> {
+        self.catalogue.ids()
+    }
+
+    #[getter]
+    fn has_ids(&self) -> bool {
+        self.catalogue.ids().is_some()
+    }
+
+    #[getter]
+    fn id_column(&self) -> Option<&str> {
+        self.catalogue.recipe().id_column.as_deref()
+    }
+
+    #[getter]
+    fn columns(&self) -> Option<&[String]> {
+        self.catalogue.columns()
+    }
+
+    #[getter]
+    fn kind(&self) -> &'static str {
+        self.catalogue.kind()
+    }
+
+    #[getter]
+    fn metric(&self) -> String {
+        self.catalogue.recipe().metric.to_string()
+    }
+
+    fn __len__(&self) -> usize {
+        self.catalogue.tree().items()
+    }
+}
+
+/// A cut as the arguments that ask for it.
+fn describe(numbering: &Numbering) -> String {
+    let rule = match numbering.cut() {
+        Cut::Clusters(clusters) => format!("n_clusters={clusters}"),
+        Cut::Threshold(threshold) => format!("threshold={threshold}"),
+        Cut::Genie { clusters, gini_threshold } => {
+            format!("n_clusters={clusters}, gini_threshold={gini_threshold}")
+        }
+        Cut::Hdbscan(hdbscan) => format!("min_cluster_size={}", hdbscan.min_cluster_size),
+        other => format!("{other:?}"),
+    };
+    match numbering.min_size() {
+        1 => rule,
+        least => format!("{rule}, min_size={least}"),
+    }
+}
