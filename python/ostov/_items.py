@@ -19,11 +19,11 @@ class Names:
     columns: Sequence[str] | None = None
     """As messages quote them."""
     titles: Sequence[str] | None = None
-    """The columns' own names, if they are more than numbers from 0."""
+    """The names of a table's columns."""
     id_title: str | None = None
 
     def row(self, row: int) -> str:
-        if self.ids is None:
+        if self.ids is None or row >= len(self.ids):
             return str(row)
         name = self.ids[row] if self.ids.dtype.kind == "M" else self.ids.item(row)
         return f"{row} ({name!r})"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _INK, _MUTED = "#222222", "#666666"
 _MOST_IN_LEGEND = 10
-_MOST_NAMED = 40
+_MOST_NAMED = 20
 # More marks than this make a PDF or SVG large, so they go in as an image.
 _MOST_VECTOR_MARKS = 10_000
 
@@ -35,8 +35,10 @@ def plot(tree: Tree, labels: Any, data: Any, ax: Axes | None) -> Axes:
     positions, (lines, edges) = layout.positions(), layout.lines(tree)
     ends = labels[tree.edges[edges]]
     is_cut = (ends[:, 0] != ends[:, 1]) & (ends.min(axis=1) >= 0)
-    radius = float(np.clip(45 / np.sqrt(tree.n_items), 0.4, 3.5))
+    radius = float(np.clip(70 / np.sqrt(tree.n_items), 0.4, 3.5))
     style: dict[str, Any] = {"rasterized": tree.n_items > _MOST_VECTOR_MARKS}
+
+    kept_fade, cut_fade = _fade(lines[~is_cut], positions), _fade(lines[is_cut], positions)
 
     palette = _native.palette(labels)
     in_colour: dict[str, list[int]] = {}
@@ -44,14 +46,15 @@ def plot(tree: Tree, labels: Any, data: Any, ax: Axes | None) -> Axes:
         in_colour.setdefault(colour, []).append(label)
     for colour, members in in_colour.items():
         kept = lines[np.isin(ends.min(axis=1), members) & ~is_cut]
-        _draw_lines(ax, kept, color=colour, linewidth=max(radius / 3, 0.3), alpha=0.8, **style)
+        _draw_lines(
+            ax, kept, color=colour, linewidth=max(radius / 3, 0.3), alpha=0.8 * kept_fade, **style
+        )
         dots = positions[np.isin(labels, members)].T
         ax.plot(*dots, "o", color=colour, markersize=2 * radius, markeredgewidth=0, **style)
     for label, size, colour in [entry for entry in palette if entry[0] >= 0][:_MOST_IN_LEGEND]:
         ax.plot([], [], "o", color=colour, label=f"{label} (n = {size:,})")
     if is_cut.any():
-        fade = float(np.clip(8 / np.sqrt(is_cut.sum()), 0.2, 1))
-        style |= {"color": _INK, "linewidth": 0.8, "linestyle": "--", "alpha": fade}
+        style |= {"color": _INK, "linewidth": 0.8, "linestyle": "--", "alpha": cut_fade}
         _draw_lines(ax, lines[is_cut], label="cut edge", **style)
     if tree.ids is not None and tree.n_items <= _MOST_NAMED:
         text: dict[str, Any] = {"fontsize": "x-small", "parse_math": False}
@@ -136,6 +139,13 @@ def _axes(ax: Axes | None) -> Axes:
     ax = pyplot.subplots(layout="constrained")[1]
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def _fade(lines: Array, positions: Array) -> float:
+    """An opacity that is lower the more often the lines would cross the whole plot."""
+    sides = np.ptp(positions, axis=0)
+    crossings = np.abs(np.diff(lines, axis=1) / np.where(sides > 0, sides, 1)).sum()
+    return float(np.clip(np.sqrt(12 / max(crossings, 1)), 0.15, 1))
 
 
 def _draw_lines(ax: Axes, lines: Array, **style: Any) -> None:

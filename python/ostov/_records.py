@@ -11,10 +11,14 @@ _MOST_PRINTED = 30
 class Records(list[_Row]):
     """A list of named tuples that prints as a table. `pandas.DataFrame` takes it as it is."""
 
+    def __getitem__(self, at: Any) -> Any:
+        found = super().__getitem__(at)
+        return Records(found) if isinstance(at, slice) else found
+
     def __repr__(self) -> str:
         if not self:
             return "(no rows)"
-        header: tuple[str, ...] = self[0]._fields  # type: ignore[attr-defined]
+        header = self[0]._fields
         rows = [header, *(tuple(map(_cell, row)) for row in self[:_MOST_PRINTED])]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]

@@ -62,11 +62,7 @@ class Table:
 
     @property
     def names(self) -> Names:
-        titles = (
-            None
-            if list(self.titles) == list(range(self.width))
-            else [str(title) for title in self.titles]
-        )
+        titles = [str(title) for title in self.titles] if is_table(self.source) else None
         return Names(self.ids, [repr(title) for title in self.titles], titles, self.id_title)
 
     @property

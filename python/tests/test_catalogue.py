@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -180,3 +181,21 @@ def test_a_bad_file_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(ValueError, match=r"a\.ostov.*damaged"):
         ostov.load(path)
+    KNOWN.to_csv(path)
+    with pytest.raises(ValueError, match="does not start as a saved catalogue"):
+        ostov.load(path)
+
+
+def test_a_file_from_the_library_takes_a_data_frame():
+    catalogue = ostov.load(
+        Path(__file__).parents[2] / "crates/ostov/tests/fixtures/profiles-1.ostov"
+    )
+    catalogue.add(pd.DataFrame({"y": [90], "x": [91], "name": ["new"]}))
+    assert catalogue.ids.tolist() == ["007", 'b"', "é", "new"]
+    assert catalogue.cuts["threshold=inf"].tolist() == [0, 0, 0, 0]
+
+
+def test_numbered_columns_are_matched_by_name_too():
+    catalogue = ostov.Catalogue(pd.DataFrame([[0, 9]]))
+    catalogue.add(pd.DataFrame({1: [9], 0: [0]}))
+    assert catalogue.tree.weights.tolist() == [0]

@@ -25,6 +25,7 @@ def test_a_scan_marks_the_real_clusters():
     frame = pd.DataFrame(scan)
     assert frame[frame.widest].n_clusters.tolist() == [3]
     assert repr(scan).splitlines()[0].split() == list(frame.columns)
+    assert len(repr(scan[:1]).splitlines()) == 2
     for cut, line in zip(scan, repr(scan).splitlines()[1:], strict=True):
         assert tree.cut(threshold=float(line.split()[2])).max() + 1 == cut.n_clusters
 

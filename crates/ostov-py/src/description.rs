@@ -12,7 +12,7 @@ pub fn describe(tree: &Tree, metric: Option<Metric>) -> String {
         range.map(|(first, last)| {
             format!("weights from {} to {}", brief(first.weight), brief(last.weight))
         }),
-        tree.weight().map(|weight| format!("total_weight={}", brief(weight))),
+        tree.weight().map(|weight| format!("total_weight={weight:?}")),
         (parts > 1 || max_distance.is_some()).then(|| format!("n_parts={parts}")),
         max_distance.map(|limit| format!("max_distance={limit:?}")),
         (min_samples > 1).then(|| format!("min_samples={min_samples}")),

@@ -1,7 +1,7 @@
 //! The library's catalogue, for `python/ostov/_catalogue.py` to wrap.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor};
+use std::io::{BufRead, BufReader, Cursor};
 use std::path::PathBuf;
 
 use numpy::PyArray1;
@@ -110,7 +110,12 @@ impl Store {
         let unreadable = |error| files::exception(&path, &error);
         let file = File::open(&path).map_err(unreadable)?;
         let version = Version::of(&path, &file).map_err(unreadable)?;
-        let catalogue = py.detach(|| Catalogue::read(BufReader::new(file)));
+        let mut file = BufReader::new(file);
+        if !Catalogue::is_saved(file.fill_buf().map_err(unreadable)?) {
+            let message = format!("{} does not start as a saved catalogue does", path.display());
+            return Err(PyValueError::new_err(message));
+        }
+        let catalogue = py.detach(|| Catalogue::read(file));
         let refused = |error| PyValueError::new_err(format!("{}: {error}", path.display()));
         Ok(Self { catalogue: catalogue.map_err(refused)?, file: Some(version) })
     }
