@@ -17,9 +17,13 @@ class Names:
 
     ids: Array | None = None
     columns: Sequence[str] | None = None
+    """As messages quote them."""
+    titles: Sequence[str] | None = None
+    """The names of a table's columns."""
+    id_title: str | None = None
 
     def row(self, row: int) -> str:
-        if self.ids is None:
+        if self.ids is None or row >= len(self.ids):
             return str(row)
         name = self.ids[row] if self.ids.dtype.kind == "M" else self.ids.item(row)
         return f"{row} ({name!r})"
