@@ -64,7 +64,7 @@ impl Categories {
     pub fn is_call(allele: &str) -> bool {
         let is_hash = allele.bytes().all(|byte| byte.is_ascii_hexdigit())
             && (allele.len() >= 8 || allele.starts_with(|first: char| first.is_ascii_digit()));
-        is_hash || allele.parse::<i64>().is_ok()
+        is_hash || allele.parse::<u64>().is_ok()
     }
 
     /// Adds an item.
