@@ -52,6 +52,11 @@ pub enum Error {
     InexactDistance { index: usize },
     #[error("edge {index} names item {item}, but items are numbered from 0 to {}", items - 1)]
     BadItem { index: usize, item: i64, items: usize },
+    #[error(
+        "item {highest} is far beyond the {edges} edges, and every lower number would be an item \
+         too; give such numbers as text ids, or state the number of items"
+    )]
+    SparseNumbers { highest: usize, edges: usize },
     #[error("there are {} sources, {} targets and {} weights", .0[0], .0[1], .0[2])]
     UnequalLengths([usize; 3]),
 
@@ -84,8 +89,33 @@ pub enum Error {
     NegativeWeight { rows: (usize, usize), weight: f64 },
     #[error("unknown cluster_selection_method {0:?}; choose from {names}", names = Selection::NAMES.join(", "))]
     UnknownSelection(String),
+    #[error("there is no row {row} among {items} items")]
+    NoSuchItem { row: usize, items: usize },
+    #[error("there are {count} {what} for {items} items")]
+    WrongCount { what: &'static str, count: usize, items: usize },
     #[error("edge {index} is out of range, out of order, or closes a cycle")]
     BadEdge { index: usize },
+
+    #[error("the id {0:?} is used twice")]
+    RepeatedId(String),
+    #[error("the saved items have {}, so new ones must too", if *has_ids { "ids" } else { "no ids" })]
+    MixedIds { has_ids: bool },
+    #[error("the saved items have a column {0:?}, but the new ones do not")]
+    MissingColumn(String),
+    #[error("the new items have a column {0:?} too many")]
+    ExtraColumn(String),
+    #[error("there are {columns} columns, where {expected} are needed")]
+    ColumnCount { columns: usize, expected: usize },
+    #[error("these are {rows}, where {expected} are needed")]
+    WrongRows { rows: &'static str, expected: &'static str },
+    #[error("no number type holds both the saved values and the new ones")]
+    MixedNumbers,
+    #[error("only the tree was saved, which under min_samples is not enough to add to")]
+    TreeOnly,
+    #[error("the saved file is damaged: {0}")]
+    Damaged(String),
+    #[error("the file has format {version}, but this release reads format {known}; upgrade ostov")]
+    NewerFormat { version: u32, known: u32 },
 
     #[error("cancelled")]
     Cancelled,

@@ -34,16 +34,20 @@ impl<'a> Points<'a> {
         Ok(Self { values: T::wrap(values), rows, columns, sides: &[] })
     }
 
+    pub(crate) fn of(values: Values<'a>, rows: usize, columns: usize) -> Self {
+        Self { values, rows, columns, sides: &[] }
+    }
+
     /// Puts the points in a periodic box, with one side for all columns or one for each. Points
-    /// outside it wrap round.
+    /// outside it wrap round, but not along a side of infinity.
     ///
     /// # Errors
-    /// If a side is not a positive, finite number, or their number is wrong.
+    /// If a side is not positive, or their number is wrong.
     pub fn in_box(self, sides: &'a [f64]) -> Result<Self, Error> {
         if sides.len() != 1 && sides.len() != self.columns {
             return Err(Error::BoxSides { sides: sides.len(), columns: self.columns });
         }
-        match sides.iter().find(|side| !side.is_finite() || **side <= 0.0) {
+        match sides.iter().find(|side| side.is_nan() || **side <= 0.0) {
             Some(&value) => Err(Error::BadParameter { name: "box", value, expected: "positive" }),
             None => Ok(Self { sides, ..self }),
         }
@@ -76,6 +80,14 @@ impl<'a> Points<'a> {
             && below_diagonal().all(mirrored)
             && below_diagonal().any(|(i, j)| self.value(i, j) != 0.0);
         if is_matrix { Err(Error::DistanceMatrix) } else { Ok(()) }
+    }
+
+    /// Copies a row into `out` as float64.
+    ///
+    /// # Panics
+    /// If there is no such row, or `out` is shorter than a row.
+    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
+        self.load(row, &mut out[..self.columns]);
     }
 
     /// Fills `out` with whole rows as float64, from `first_row` on.
