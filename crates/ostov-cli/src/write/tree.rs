@@ -91,7 +91,7 @@ mod tests {
         let path = folder.path().join(name);
         let (format, result) = (Format::of(&path)?, Destination::File(path.clone()));
         let outputs = Outputs { result, summary: None, format, guard_formulas: true };
-        outputs.write_tree(&Summary { tree: &tree, clusterings: &[], ids: None })?;
+        outputs.write_tree(&Summary { tree: &tree, labellings: &[], ids: None })?;
         Ok(std::fs::read_to_string(path)?)
     }
 

@@ -6,6 +6,7 @@ mod damage;
 mod edges;
 mod items;
 mod matrices;
+mod methods;
 mod npy;
 #[cfg(unix)]
 mod output;

@@ -1,0 +1,1 @@
+//! Genie, HDBSCAN and least sizes.
