@@ -62,11 +62,11 @@ def same_weights(ours: Array, theirs: Array) -> bool:
 
 
 def agreement(workload: Workload, results: dict[str, Array]) -> tuple[bool, str]:
-    """Whether every peer agrees with ostov, and how closely if they return labels."""
+    """Whether every peer has ostov's weights or, as ties can tip labels, any has its labels."""
     ours, theirs = results["ostov"], [results[peer] for peer in workload.peers]
     if workload.least_rand_index is None:
         return all(same_weights(ours, weights) for weights in theirs), ""
-    index = min(adjusted_rand_score(ours, labels) for labels in theirs)
+    index = max(adjusted_rand_score(ours, labels) for labels in theirs)
     return index >= workload.least_rand_index, f", ARI {index:.4f}"
 
 

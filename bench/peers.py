@@ -1,5 +1,6 @@
 """What a well-informed user would run instead of ostov. Each returns weights or labels."""
 
+import fast_hdbscan
 import fastcluster
 import genieclust
 import hdbscan_rs
@@ -54,6 +55,12 @@ def genie(points: Array, **options: float) -> Array:
 
 def hdbscan(points: Array, **options: int) -> Array:
     return hdbscan_rs.HDBSCAN(**options).fit_predict(points)
+
+
+def numba_hdbscan(points: Array, min_cluster_size: int, min_samples: int) -> Array:
+    # There an item does not count itself.
+    model = fast_hdbscan.HDBSCAN(min_cluster_size=min_cluster_size, min_samples=min_samples - 1)
+    return model.fit_predict(points)
 
 
 def scipy_graph(graph: Graph) -> Array:

@@ -52,6 +52,8 @@ def against_pdist(shape: Shape, columns: int, metric: str) -> Workload:
 def hdbscan(rows: int, columns: int) -> Workload:
     options = {"min_cluster_size": 50, "min_samples": 10}
     theirs: dict[str, Job] = {"hdbscan-rs": partial(peers.hdbscan, **options)}
+    if columns == 2:
+        theirs["fast_hdbscan"] = partial(peers.numba_hdbscan, **options)
     ours = ostov.HDBSCAN(**options).fit_predict
     return Workload(blobs, rows, columns, theirs, "HDBSCAN", ours, APART_FROM_TIES)
 

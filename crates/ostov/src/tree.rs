@@ -29,13 +29,14 @@ impl Tree {
     /// Restores a tree of any [`weighting`](Self::weighting).
     ///
     /// # Errors
-    /// If the edges are not a sorted forest on that many items.
+    /// If the edges are not a sorted forest on that many items, or `min_samples` is above their number.
     pub fn restore(items: usize, edges: Vec<Edge>, weighting: Weighting) -> Result<Self, Error> {
         let distance = |edge: &Edge| weighting.distance(edge.weight);
         // Under mutual reachability, ties go by a plain distance that the tree does not keep.
         let order =
             |edge: &Edge| (distance(edge), (weighting.min_samples <= 1).then_some(edge.rows()));
         check_item_count(items)?;
+        weighting.check_items(items)?;
         let mut sets = Sets::new(items);
         for (index, edge) in edges.iter().enumerate() {
             let (low, high) = edge.rows();

@@ -2,14 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::run::{Folder, cluster, edges, tree};
-
-fn summary(content: &str, command: &str) -> Value {
-    let folder = Folder::with(content);
-    let outcome = folder.run(&format!("{command} in.csv --summary summary.json"));
-    assert_eq!(outcome.status, Some(0), "{outcome:?}");
-    serde_json::from_str(&folder.read("summary.json")).unwrap()
-}
+use crate::run::{cluster, edges, summary, tree};
 
 #[test]
 fn portugal_splits_into_the_mainland_madeira_and_the_azores() {
@@ -32,7 +25,7 @@ fn a_tie_is_reported() {
     cluster("0\n1\n2\n3\n", "-k 2").prints("id,cluster\n0,0\n1,0\n2,0\n3,1\n").says("tied");
     let cut = json!({
         "clusters": 2, "spacing": 1.0, "spacing_pair": [2, 3],
-        "tied": true, "largest": 3, "singletons": 1,
+        "tied": true, "largest": 3, "singletons": 1, "noise": 0,
     });
     let expected = json!({"items": 4, "tree_weight": 3.0, "cuts": [cut]});
     assert_eq!(summary("0\n1\n2\n3\n", "cluster -k 2"), expected);

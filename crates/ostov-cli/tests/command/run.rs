@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub struct Folder(TempDir);
@@ -79,6 +80,13 @@ pub fn tree(content: impl AsRef<[u8]>, flags: &str) -> Outcome {
 
 pub fn cluster(content: impl AsRef<[u8]>, flags: &str) -> Outcome {
     Folder::with(content).run(&format!("cluster in.csv {flags}"))
+}
+
+pub fn summary(content: &str, command: &str) -> Value {
+    let folder = Folder::with(content);
+    let outcome = folder.run(&format!("{command} in.csv --summary summary.json"));
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    serde_json::from_str(&folder.read("summary.json")).unwrap()
 }
 
 /// The output of `ostov tree`, from its rows with spaces between them.

@@ -40,6 +40,33 @@ fn bad_usage_exits_with_2() {
 }
 
 #[test]
+fn a_method_takes_only_its_own_flags_and_is_checked_before_the_input() {
+    for (flags, message) in [
+        ("--method ward -k 2", "--method"),
+        ("--method genie", "--method genie needs -k"),
+        ("--method genie -k 2 -t 1", "-t (--threshold) applies only to --method single"),
+        ("--method genie -k 2 --gini-threshold 1.5", "--gini-threshold must be from 0 to 1"),
+        ("--method genie -k 2 --gini-threshold nan", "--gini-threshold must be"),
+        ("--method genie -k 2 --scores", "--scores applies only to --method hdbscan"),
+        ("-k 2 --gini-threshold 0.3", "--gini-threshold applies only to --method genie"),
+        ("-k 2 --allow-single-cluster", "--allow-single-cluster applies only"),
+        ("-k 2 --min-cluster-size 0", "--min-cluster-size"),
+        ("-k 2 --min-samples -1", "--min-samples"),
+        ("-k 2 --min-samples 2000000000", "--min-samples is 2000000000"),
+        ("--method hdbscan -k 2", "leave out -k"),
+        ("--method hdbscan -t 2", "--threshold"),
+        ("--method hdbscan --min-cluster-size 1", "--min-cluster-size must be at least 2"),
+        ("--method hdbscan --max-cluster-size 4", "--max-cluster-size must be at least --min-cl"),
+        ("--method hdbscan --cluster-selection-epsilon -1", "--cluster-selection-epsilon must"),
+        ("--method hdbscan --cluster-selection-method best", "eom, leaf"),
+        ("--method hdbscan --cluster-selection-method leaf --max-cluster-size 9", "not apply"),
+        ("--method hdbscan --scores -o labels.npy", "--scores"),
+    ] {
+        Folder::with("").run(&format!("cluster absent.csv {flags}")).fails(2, message);
+    }
+}
+
+#[test]
 fn bad_input_exits_with_1() {
     cluster(POINTS, "-k 2,4").fails(1, "in.csv: -k 4");
     Folder::with("").run("tree absent.csv").fails(1, "absent.csv");
