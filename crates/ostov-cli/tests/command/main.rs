@@ -3,6 +3,8 @@
 mod append;
 mod cuts;
 mod damage;
+mod doubtful_pairs;
+mod doubtful_tables;
 mod edges;
 mod items;
 mod matrices;

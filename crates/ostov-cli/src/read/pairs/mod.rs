@@ -10,6 +10,7 @@ mod mirror;
 mod names;
 mod numbered;
 mod roles;
+mod signs;
 pub mod triples;
 
 use anyhow::{Result, bail};

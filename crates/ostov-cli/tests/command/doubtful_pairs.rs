@@ -1,0 +1,1 @@
+//! Edge lists and matrices that are easily misread.
