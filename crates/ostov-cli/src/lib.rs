@@ -36,7 +36,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => SUCCESS,
         Err(error) => {
             console::say(format_args!("error: {error:#}"));
-            FAILURE
+            if error.is::<command::NoCut>() { BAD_USAGE } else { FAILURE }
         }
     }
 }

@@ -40,10 +40,6 @@ pub fn path(py: Python, tree: &Tree, a: usize, b: usize) -> PyResult<Option<Chai
 /// Up to three of the `ids` that are spelt much like `unknown`, the likeliest first.
 #[pyfunction]
 pub fn near_ids(unknown: &str, ids: Vec<PyBackedStr>) -> Vec<String> {
-    let unknown = unknown.to_lowercase();
-    let likeness = |id: &str| strsim::jaro_winkler(&unknown, &id.to_lowercase());
-    let scored = ids.iter().map(|id| (likeness(id), id));
-    let mut near: Vec<_> = scored.filter(|(score, _)| *score > 0.75).collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    near.into_iter().take(3).map(|(_, id)| id.to_string()).collect()
+    let near = ostov::names::near_ids(unknown, ids.iter().map(|id| &**id));
+    near.into_iter().map(str::to_owned).collect()
 }

@@ -120,11 +120,7 @@ pub fn measure(tree: &Tree) -> String {
 }
 
 fn unit(tree: &Tree) -> Option<String> {
-    match tree.metric? {
-        Metric::Haversine { unit } => Some(unit.to_string()),
-        Metric::Precomputed => None,
-        metric => Some(metric.to_string()),
-    }
+    ostov_report::unit(tree.metric?)
 }
 
 #[pyfunction]

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor};
 use std::path::PathBuf;
 
 use numpy::PyArray1;
-use ostov::{Catalogue, Change, Cut, Event, Numbering};
+use ostov::{Catalogue, Change, Numbering};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -51,16 +51,9 @@ impl Store {
     }
 
     fn change(&self, cut: &Numbering, change: Change) -> ChangeRow {
-        let (event, other, bridge) = match change.event {
-            Event::New => ("new", None, None),
-            Event::Grew => ("grew", None, None),
-            Event::Merged { absorbed, bridge } => ("merged", Some(absorbed), bridge),
-            Event::Split { from } => ("split", Some(from), None),
-            Event::Dissolved => ("dissolved", None, None),
-            _ => ("changed", None, None),
-        };
+        let (event, other, bridge) = change.event.fields();
         let bridge = bridge.map(|row| self.name(row));
-        (describe(cut), event, change.cluster, change.size, change.added, other, bridge)
+        (cut.to_string(), event, change.cluster, change.size, change.added, other, bridge)
     }
 }
 
@@ -187,7 +180,7 @@ impl Store {
 
     fn cuts<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyArray1<i32>>)> {
         let cuts = self.catalogue.cuts().iter();
-        cuts.map(|cut| (describe(cut), PyArray1::from_slice(py, cut.numbers()))).collect()
+        cuts.map(|cut| (cut.to_string(), PyArray1::from_slice(py, cut.numbers()))).collect()
     }
 
     fn tree(&self, ids: Option<Bound<PyAny>>) -> PyResult<Tree> {
@@ -225,22 +218,5 @@ impl Store {
 
     fn __len__(&self) -> usize {
         self.catalogue.tree().items()
-    }
-}
-
-/// A cut as the arguments that ask for it.
-fn describe(numbering: &Numbering) -> String {
-    let rule = match numbering.cut() {
-        Cut::Clusters(clusters) => format!("n_clusters={clusters}"),
-        Cut::Threshold(threshold) => format!("threshold={threshold}"),
-        Cut::Genie { clusters, gini_threshold } => {
-            format!("n_clusters={clusters}, gini_threshold={gini_threshold}")
-        }
-        Cut::Hdbscan(hdbscan) => format!("min_cluster_size={}", hdbscan.min_cluster_size),
-        other => format!("{other:?}"),
-    };
-    match numbering.min_size() {
-        1 => rule,
-        least => format!("{rule}, min_size={least}"),
     }
 }

@@ -31,5 +31,5 @@ mod spacing;
 pub use dendrogram::{Dendrogram, Leaf, Segment};
 pub use layout::Layout;
 pub use palette::Palette;
-pub use scene::Scene;
+pub use scene::{Scene, unit};
 pub use spacing::{spacing_curve, suggested_cut};

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ostov::Tree;
+use ostov::{Metric, Tree};
 
 use crate::clusters::Clusters;
 use crate::{Layout, page, picture};
@@ -106,5 +106,14 @@ impl<'a> Scene<'a> {
 
     pub(crate) fn id(&self, row: usize) -> String {
         self.ids.as_ref().map_or_else(|| row.to_string(), |ids| ids[row].into())
+    }
+}
+
+/// What [`Scene::unit`] should say of distances by this metric, if anything.
+pub fn unit(metric: Metric) -> Option<String> {
+    match metric {
+        Metric::Haversine { unit } => Some(unit.to_string()),
+        Metric::Precomputed => None,
+        metric => Some(metric.to_string()),
     }
 }

@@ -1,113 +1,76 @@
-//! From a dataset to its tree, with the library's errors put in terms of the file.
+//! From items to their tree, or to a catalogue of them.
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, anyhow, bail};
-use ostov::{Cut, Error, Metric, Points, RowFault, Strings, Tree, ValueFault};
+use anyhow::{Context, Result, bail};
+use ostov::{Builder, Catalogue, Metric, Points, Recipe, Strings, Tree};
 
-use crate::console::excerpt;
-use crate::dataset::{Dataset, Ids, Items, Roster, standardize};
-use crate::settings::{Settings, as_flag, name_flag};
+use crate::dataset::{Items, Roster};
+use crate::settings::{Settings, as_flag};
 
-/// Builds as much of the tree as `cuts` need: all of it if there are none.
-/// The coordinates are freed here, before labels take their memory.
-pub fn tree(settings: &Settings, dataset: Dataset, cuts: &[Cut]) -> Result<(Tree, Option<Ids>)> {
-    let Dataset { items, roster } = dataset;
-    let tree = span(settings, items, cuts).map_err(|error| settings.min_samples.blame(error));
-    let tree = tree.map_err(|error| match error.downcast_ref::<Error>() {
-        Some(cause) if error.chain().len() == 1 => locate(cause.clone(), &roster),
-        _ => error,
-    });
-    Ok((tree.with_context(|| settings.input.to_string())?, roster.ids))
-}
-
-fn span(settings: &Settings, items: Items, cuts: &[Cut]) -> Result<Tree> {
-    match (items, settings.request.points_flag) {
-        (Items::Forest(forest), _) => Ok(forest),
-        (Items::Numbers { mut values, columns, metric }, _) => {
+/// Refuses what needs no tree to be seen.
+pub fn check(settings: &Settings, items: &Items) -> Result<()> {
+    let count = match (items, settings.request.points_flag) {
+        (Items::Edges { .. } | Items::Forest(_) | Items::Saved(_), _) => return Ok(()),
+        (Items::Numbers { values, columns, .. }, _) => {
+            let points = values.points(*columns)?;
             if settings.request.is_open() {
-                values.points(columns)?.refuse_distance_matrix()?;
+                points.refuse_distance_matrix()?;
             }
-            if settings.standardize {
-                let mut scaled = values.widen()?;
-                standardize(&mut scaled, columns);
-                values = Box::new(scaled);
-            }
-            let points = in_box(values.points(columns)?, &settings.sides)?;
-            measure(settings, points.into(), metric, cuts)
+            points.rows()
         }
         (_, Some(flag)) => bail!("{flag} applies only to columns of numbers"),
-        (Items::Categories { table, metric }, None) => {
-            measure(settings, table.points()?.into(), metric, cuts)
-        }
-        (Items::Strings { texts, metric }, None) => {
-            let texts: Vec<_> = texts.iter().collect();
-            measure(settings, Strings::new(&texts)?.into(), metric, cuts)
-        }
-    }
+        (Items::Categories { table, .. }, None) => table.points()?.rows(),
+        (Items::Strings { texts, .. }, None) => texts.len(),
+    };
+    let mut cuts = settings.task.cuts().iter();
+    cuts.try_for_each(|&cut| cut.check(count).with_context(|| as_flag(cut)))
 }
 
-fn in_box<'a>(points: Points<'a>, sides: &'a [f64]) -> Result<Points<'a>, Error> {
-    if sides.is_empty() { Ok(points) } else { points.in_box(sides) }
-}
-
-fn measure(settings: &Settings, items: ostov::Items, metric: Metric, cuts: &[Cut]) -> Result<Tree> {
-    for &cut in cuts {
-        cut.check(items.count()).with_context(|| as_flag(cut))?;
-    }
+/// With a progress bar.
+pub fn builder(settings: &Settings) -> Builder<'static> {
     let mut show_progress = settings.console.progress("Building the tree");
-    let builder = settings.builder().progress(|fraction| {
+    settings.builder().progress(move |fraction| {
         show_progress(fraction);
         ControlFlow::Continue(())
-    });
-    Ok(builder.spanning_tree(items, metric)?)
+    })
 }
 
-fn locate(error: Error, Roster { origin, ids, .. }: &Roster) -> anyhow::Error {
-    let item = |row: usize| match ids {
-        Some(ids) => format!("{} ({})", origin.row(row), excerpt(ids.get(row))),
-        None => origin.row(row).to_string(),
+pub fn tree_of_points(settings: &Settings, points: Points, metric: Metric) -> Result<Tree> {
+    let scaled = settings.standardize.then(|| points.standardized()).transpose()?;
+    let points =
+        scaled.as_ref().map_or(Ok(points), |scaled| Points::new(scaled, points.columns()))?;
+    let points = if settings.sides.is_empty() { points } else { points.in_box(&settings.sides)? };
+    Ok(builder(settings).spanning_tree(points, metric)?)
+}
+
+pub fn tree(settings: &Settings, items: Items) -> Result<Tree> {
+    Ok(match items {
+        Items::Numbers { values, columns, metric } => {
+            tree_of_points(settings, values.points(columns)?, metric)?
+        }
+        Items::Categories { table, metric } => {
+            builder(settings).spanning_tree(table.points()?, metric)?
+        }
+        Items::Strings { texts, metric } => {
+            let texts: Vec<_> = texts.iter().collect();
+            builder(settings).spanning_tree(Strings::new(&texts)?, metric)?
+        }
+        Items::Edges { stream, items } => stream.finish(items)?,
+        Items::Forest(forest) => forest,
+        Items::Saved(catalogue) => catalogue.tree().clone(),
+    })
+}
+
+pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<Catalogue> {
+    let metric = items.metric();
+    let batch = match items {
+        Items::Saved(catalogue) => return Ok(*catalogue),
+        Items::Forest(forest) => return Ok(Catalogue::of_tree(forest, roster.lasting_ids()?)?),
+        // As calls, so that a later batch may bring hashes or chewBBACA's codes.
+        items => items.into_batch(roster, matches!(metric, Metric::Alleles { .. }))?,
     };
-    match error {
-        Error::BadValue { row, column, value, fault } => {
-            let advice = match fault {
-                ValueFault::NotFinite => "; correct it, or add --skip-invalid",
-                ValueFault::NotLatitude => "; --columns names the latitude, then the longitude",
-                _ => "",
-            };
-            anyhow!("{}, {}: {value:?} {fault}{advice}", origin.row(row), origin.column(column))
-        }
-        Error::BadRow { row, fault: RowFault::FewCalls { called, sites } } => anyhow!(
-            "{} has calls at only {called} of {sites} sites, so it could join unrelated items; \
-             remove it, or lower --min-called",
-            item(row)
-        ),
-        Error::BadRow { row, fault: fault @ RowFault::Length { .. } } => {
-            anyhow!("{} {fault}; align them, or use --metric levenshtein", item(row))
-        }
-        Error::BadRow { row, fault } => {
-            anyhow!("{} {fault}; remove it or choose another --metric", item(row))
-        }
-        Error::BadColumn { column, fault } => {
-            anyhow!("{} {fault}; leave it out of --columns", origin.column(column))
-        }
-        Error::BadDistance { rows, value } => {
-            anyhow!("{} and {} are {value} apart; rescale the values", item(rows.0), item(rows.1))
-        }
-        Error::OutOfRange { rows, column } => anyhow!(
-            "{} and {}, {}: their distance vanishes or overflows in float64; rescale the values",
-            origin.row(rows.0),
-            origin.row(rows.1),
-            origin.column(column),
-        ),
-        Error::DistanceMatrix => anyhow!(
-            "the table is square and symmetric with a zero diagonal, so it could be a distance \
-             matrix; say which with --kind matrix or --kind points"
-        ),
-        Error::BoxSides { .. } => anyhow!("--{error}"),
-        Error::UnusedOption { .. } | Error::BadParameter { .. } | Error::WrongItems { .. } => {
-            name_flag(error)
-        }
-        other => other.into(),
-    }
+    let id_column = roster.ids.as_ref().and_then(|ids| ids.name.clone());
+    let (sides, standardize) = (settings.sides.clone(), settings.standardize);
+    Ok(Catalogue::new(batch, Recipe { metric, sides, standardize, id_column }, builder(settings))?)
 }

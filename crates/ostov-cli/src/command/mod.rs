@@ -1,33 +1,80 @@
 //! A file per command, and the steps that they share.
 
+mod add;
 mod build;
 mod cluster;
 mod describe;
+mod explain;
+mod locate;
+mod report;
+mod scan;
+mod subject;
 mod tree;
 
-use anyhow::{Context, Result};
+use std::fmt;
 
-use crate::dataset::Dataset;
-use crate::read;
-use crate::settings::{Settings, Task};
-use crate::write::Outputs;
+use anyhow::{Context, Result, ensure};
 
-pub fn run(settings: &Settings) -> Result<()> {
-    // First, so that a mistyped path does not cost the whole run.
-    let outputs = Outputs::check(settings)?;
-    let dataset = load(settings)?;
-    match &settings.task {
-        Task::Cluster(cutting) => cluster::run(settings, cutting, dataset, &outputs),
-        Task::Tree => tree::run(settings, dataset, &outputs),
+use crate::dataset::{Dataset, Items};
+use crate::read::{self, Links, saved};
+use crate::settings::{NO_CUT, Settings, Task};
+use crate::write::{Outputs, Store};
+use subject::Subject;
+
+/// Bad usage that shows only once the input proves not to be a saved file with cuts of its own.
+#[derive(Debug)]
+pub struct NoCut;
+
+impl fmt::Display for NoCut {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(NO_CUT)
     }
 }
 
-fn load(settings: &Settings) -> Result<Dataset> {
-    let dataset = read::dataset(&settings.input, &settings.request, settings.builder().stream()?)
+pub fn run(settings: &Settings) -> Result<()> {
+    // First, so that a mistyped path does not cost the whole run.
+    let outputs = &Outputs::check(settings)?;
+    let load = || load(settings, outputs.store.as_ref());
+    match &settings.task {
+        Task::Cluster(cutting) => cluster::run(settings, cutting, load()?, outputs),
+        Task::Tree => tree::run(settings, &Subject::build(settings, load()?)?, outputs),
+        Task::Scan => scan::run(settings, &Subject::build(settings, load()?)?, outputs),
+        Task::Explain(ends) => explain::run(settings, ends, load()?, outputs),
+        Task::Report(cutting) => report::run(settings, cutting, load()?, outputs),
+        Task::Add { saved, dry_run } => add::run(settings, saved, *dry_run, outputs),
+    }?;
+    if let Some(path) = &settings.extras.save {
+        settings.console.note(format_args!("Saved {}", path.display()));
+    }
+    Ok(())
+}
+
+fn load(settings: &Settings, store: Option<&Store>) -> Result<Dataset> {
+    let dataset = read_input(settings, store)
         .map_err(|error| settings.min_samples.blame(error))
         .with_context(|| settings.input.to_string())?;
-    for note in &dataset.roster.notes {
-        settings.console.note(note);
+    dataset.roster.notes.iter().for_each(|note| settings.console.note(note));
+    Ok(dataset)
+}
+
+fn read_input(settings: &Settings, store: Option<&Store>) -> Result<Dataset> {
+    let Settings { input, request, task, .. } = settings;
+    let lacks_cut = matches!(task, Task::Cluster(_)) && task.cuts().is_empty();
+    let dataset = match store.filter(|store| store.is(input)).and_then(Store::file) {
+        Some(file) => saved::read(file).context("--save would replace the input")?,
+        None => {
+            let content = input.open()?;
+            if !saved::is_meant(input, &content) {
+                ensure!(!lacks_cut, NoCut);
+                return read::dataset(content, request, Links::new(settings.builder().stream()?));
+            }
+            saved::read(&content.into_file()?)?
+        }
+    };
+    if let Items::Saved(catalogue) = &dataset.items {
+        ensure!(!lacks_cut || !catalogue.cuts().is_empty(), NoCut);
+        settings.check_against(catalogue)?;
+        settings.check_columns_against(catalogue)?;
     }
     Ok(dataset)
 }

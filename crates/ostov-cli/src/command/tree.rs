@@ -3,16 +3,15 @@
 use anyhow::Result;
 use ostov::Tree;
 
-use super::build;
+use super::Subject;
 use crate::console::count;
-use crate::dataset::Dataset;
 use crate::settings::Settings;
-use crate::write::{Outputs, Summary};
+use crate::write::Outputs;
 
-pub fn run(settings: &Settings, dataset: Dataset, outputs: &Outputs) -> Result<()> {
-    let (tree, ids) = build::tree(settings, dataset, &[])?;
-    outputs.write_tree(&Summary { tree: &tree, labellings: &[], ids: ids.as_ref() })?;
-    settings.console.note(describe(&tree));
+pub fn run(settings: &Settings, subject: &Subject, outputs: &Outputs) -> Result<()> {
+    let summary = subject.summary(&[]);
+    outputs.write_tree(&summary)?;
+    settings.console.note(describe(summary.tree));
     Ok(())
 }
 

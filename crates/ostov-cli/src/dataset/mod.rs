@@ -1,18 +1,19 @@
 //! What a reader hands on: the items, their ids, and where in the file each came from.
 
+mod batch;
 mod listing;
 mod origin;
 mod texts;
 mod values;
 
 use anyhow::{Result, ensure};
-use ostov::{Categories, Metric, Tree};
+use ostov::{Catalogue, Categories, EdgeStream, Metric, Tree};
 
 use crate::console::count;
 pub use listing::{Listed, Listing};
 pub use origin::{LineNumbers, Origin, Place};
 pub use texts::{Ids, Texts};
-pub use values::{Numbers, Values, standardize};
+pub use values::{Numbers, Values, spell};
 
 pub struct Dataset {
     pub items: Items,
@@ -33,8 +34,26 @@ pub enum Items {
         texts: Texts,
         metric: Metric,
     },
-    /// Edges and matrices become their forest as they are read.
+    /// Edges and matrices are reduced towards their forest as they are read.
+    Edges {
+        stream: Box<EdgeStream>,
+        items: usize,
+    },
+    /// Of edges whose numbering was clear only after the last.
     Forest(Tree),
+    Saved(Box<Catalogue>),
+}
+
+impl Items {
+    pub fn metric(&self) -> Metric {
+        match self {
+            Self::Numbers { metric, .. }
+            | Self::Categories { metric, .. }
+            | Self::Strings { metric, .. } => *metric,
+            Self::Edges { .. } | Self::Forest(_) => Metric::Precomputed,
+            Self::Saved(catalogue) => catalogue.recipe().metric,
+        }
+    }
 }
 
 /// All that is known of the items but their values.
@@ -60,6 +79,7 @@ impl Roster {
             self.origin.row(first)
         ));
         let all = self.ids.take();
+        self.origin.has_gaps_in_numbers = all.is_none();
         let name = all.as_ref().and_then(|ids| ids.name.clone());
         let (mut ids, mut lines) = (Ids::new(name), LineNumbers::default());
         for row in (0..rows).filter(|row| skipped.binary_search(row).is_err()) {

@@ -33,11 +33,15 @@ pub struct Origin {
     pub is_text: bool,
     pub lines: LineNumbers,
     pub column_names: Vec<String>,
+    /// The names are the file's own, and not just positions.
+    pub has_header: bool,
+    /// The ids are only the numbers of the rows that were not skipped.
+    pub has_gaps_in_numbers: bool,
 }
 
 impl Origin {
     pub fn text(lines: LineNumbers) -> Self {
-        Self { is_text: true, lines, column_names: Vec::new() }
+        Self { is_text: true, lines, ..Self::default() }
     }
 
     pub fn row(&self, row: usize) -> Place {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use ostov::Catalogue;
+
 #[derive(Clone, Default)]
 pub struct Texts {
     text: String,
@@ -61,6 +63,12 @@ pub struct Ids {
 impl Ids {
     pub fn new(name: Option<String>) -> Self {
         Self { name, texts: Texts::default() }
+    }
+
+    pub fn saved(catalogue: &Catalogue) -> Option<Self> {
+        let mut ids = Self::new(catalogue.recipe().id_column.clone());
+        catalogue.ids()?.iter().for_each(|id| ids.texts.push(id));
+        Some(ids)
     }
 
     pub fn numbers(range: Range<usize>) -> Self {

@@ -97,33 +97,7 @@ impl Numbers {
     }
 }
 
-/// Scales each column to a mean of 0 and a standard deviation of 1. A constant column becomes 0.
-/// What is not finite stays, to be reported.
-pub fn standardize(values: &mut [f64], columns: usize) {
-    let rows = (values.len() / columns) as f64;
-    let fold = |values: &[f64], step: &dyn Fn(f64, f64, usize) -> f64| {
-        let mut totals = vec![0.0; columns];
-        for (at, &value) in (0..columns).cycle().zip(values).filter(|(_, value)| value.is_finite())
-        {
-            totals[at] = step(totals[at], value, at);
-        }
-        totals
-    };
-    // Taking the first row off leaves a constant column at exactly 0, and dividing by the greatest
-    // size keeps the squares in range. The halves keep the differences in range.
-    let origins: Vec<_> = values[..columns]
-        .iter()
-        .map(|&value| if value.is_finite() { value } else { 0.0 })
-        .collect();
-    let shift = |value: f64, at: usize| value / 2.0 - origins[at] / 2.0;
-    let sizes = fold(values, &|size, value, at| size.max(shift(value, at).abs()));
-    for (at, value) in (0..columns).cycle().zip(&mut *values) {
-        *value = shift(*value, at) / sizes[at].max(f64::MIN_POSITIVE);
-    }
-    let means = fold(values, &|sum, value, _| sum + value / rows);
-    let variances = fold(values, &|sum, value, at| sum + (value - means[at]).powi(2) / rows);
-    let deviations: Vec<_> = variances.iter().map(|variance| variance.sqrt()).collect();
-    for (at, value) in (0..columns).cycle().zip(values) {
-        *value = (*value - means[at]) / deviations[at].max(f64::MIN_POSITIVE);
-    }
+/// A number as a category. Python spells it alike, since either may add to the same saved file.
+pub fn spell(value: f64, buffer: &mut zmij::Buffer) -> &str {
+    buffer.format(value + 0.0).trim_end_matches(".0")
 }

@@ -1,6 +1,7 @@
-//! The flags that say how `ostov cluster` cuts the tree.
+//! The flags that say how the tree is cut.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroUsize, ParseIntError};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -15,9 +16,13 @@ pub struct Cuts {
     pub method: Method,
 
     /// Make exactly K clusters, by default as far apart as possible; takes a list: 2,5,10
-    #[arg(short = 'k', long, value_name = "K")]
+    #[arg(short = 'k', value_name = "K")]
     #[arg(value_delimiter = ',', allow_negative_numbers = true)]
-    pub clusters: Vec<NonZeroUsize>,
+    pub counts: Vec<NonZeroUsize>,
+
+    /// Also write a row about each cluster to this file; given whole numbers, it is -k
+    #[arg(long, value_name = "FILE", value_parser = clusters, allow_negative_numbers = true)]
+    pub clusters: Vec<Clusters>,
 
     /// Link items whose distance is at most T, or whose similarity is at least T; takes a list: 4,7,15
     #[arg(short, long, value_name = "T")]
@@ -35,6 +40,38 @@ pub struct Cuts {
 
     #[command(flatten)]
     pub hdbscan: HdbscanFlags,
+}
+
+#[derive(Clone)]
+pub enum Clusters {
+    Counts(Vec<NonZeroUsize>),
+    File(PathBuf),
+}
+
+fn clusters(text: &str) -> Result<Clusters, ParseIntError> {
+    let is_counts = text.bytes().all(|byte| byte.is_ascii_digit() || b",+- ".contains(&byte));
+    match is_counts && text != "-" {
+        true => text.split(',').map(str::parse).collect::<Result<_, _>>().map(Clusters::Counts),
+        false => Ok(Clusters::File(text.into())),
+    }
+}
+
+impl Cuts {
+    /// Those of `-k` and of `--clusters`.
+    pub fn counts(&self) -> impl Iterator<Item = usize> {
+        let long = self.clusters.iter().flat_map(|given| match given {
+            Clusters::Counts(counts) => &counts[..],
+            Clusters::File(_) => &[],
+        });
+        self.counts.iter().chain(long).map(|count| count.get())
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.clusters.iter().filter_map(|given| match given {
+            Clusters::File(path) => Some(path),
+            Clusters::Counts(_) => None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -9,7 +9,7 @@ use crate::read::delimiter;
 
 const TABLES: &str = "Tables";
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct Layout {
     /// The id column [default: one named like an id, else the first of text, else row numbers]
     #[arg(long, value_name = "NAME", help_heading = TABLES)]

@@ -1,49 +1,21 @@
 //! The command line as typed. Doc comments here are the text of `--help`.
 
 mod cuts;
+mod examples;
 mod layout;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use ostov::{Algorithm, Metric, Unit};
+use ostov::{Algorithm, Metric, MetricOptions, Unit};
 
 pub use cuts::{Cuts, HdbscanFlags, Method};
 pub use layout::{Decimal, Layout};
 
-const EXAMPLES: &str = "\
-Examples:
-  ostov cluster points.csv -k 3
-  ostov cluster places.csv.gz --metric haversine --id name -t 5
-  ostov cluster pairs.parquet --similarity -t 0.95
-  ostov tree points.npy -o edges.csv";
-
-const CLUSTER_EXAMPLES: &str = "\
-Examples:
-  Three clusters, from every numeric column:
-    ostov cluster points.csv -k 3
-  Three thresholds from one tree, with the figures as JSON:
-    ostov cluster places.csv --columns x,y -t 4,7,15 -o labels.csv --summary cuts.json
-  Noisy data, as five clusters, or as dense regions and noise:
-    ostov cluster points.csv --method genie -k 5
-    ostov cluster points.csv --method hdbscan --min-cluster-size 50
-  Near-duplicates among embeddings:
-    ostov cluster embeddings.npy --metric cosine -t 0.05
-  Outbreaks, from allele profiles or from their distances:
-    ostov cluster profiles.tsv --metric alleles -t 4,7,15
-    ostov cluster distances.tsv --kind matrix -t 4,7,15";
-
-const TREE_EXAMPLES: &str = "\
-Examples:
-  The edges, shortest first:
-    ostov tree points.csv
-  From a pipe, by Manhattan distance:
-    cat points.txt | ostov tree - --metric manhattan -o edges.tsv";
-
 /// Clustering by exact minimum spanning tree
 #[derive(Parser)]
-#[command(name = "ostov", bin_name = "ostov", version, after_help = EXAMPLES)]
+#[command(name = "ostov", bin_name = "ostov", version, after_help = examples::ALL)]
 pub struct Flags {
     #[command(subcommand)]
     pub command: Command,
@@ -52,7 +24,7 @@ pub struct Flags {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the cluster of every item
-    #[command(after_help = CLUSTER_EXAMPLES)]
+    #[command(after_help = examples::CLUSTER)]
     Cluster {
         #[command(flatten)]
         cuts: Cuts,
@@ -63,8 +35,50 @@ pub enum Command {
         common: Common,
     },
     /// Print the edges of the tree, shortest first
-    #[command(after_help = TREE_EXAMPLES)]
+    #[command(after_help = examples::TREE)]
     Tree {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// List the cuts worth considering, to choose k or a threshold
+    #[command(after_help = examples::SCAN)]
+    Scan {
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show the chain that joins two items, and its weakest link
+    #[command(after_help = examples::EXPLAIN)]
+    Explain {
+        #[command(flatten)]
+        common: Common,
+        /// An item's id, or its row number from 0 if there are no ids
+        #[arg(allow_negative_numbers = true)]
+        a: String,
+        /// The other item
+        #[arg(allow_negative_numbers = true)]
+        b: String,
+    },
+    /// Draw the tree and its clusters, as a picture or an interactive page
+    #[command(after_help = examples::REPORT)]
+    #[command(mut_arg("output", |output| output.required(true).help("The report: .svg, .png or .html")))]
+    Report {
+        #[command(flatten)]
+        cuts: Cuts,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Add items to a saved file, and print the lasting cluster numbers of all
+    #[command(after_help = examples::ADD)]
+    Add {
+        /// A file that --save made; it is updated, and settles the metric and the columns
+        #[arg(conflicts_with_all = ["save", "overwrite"])]
+        saved: PathBuf,
+        /// Also write the clusters that are new, grew or merged
+        #[arg(long, value_name = "FILE", help_heading = "Output")]
+        changes: Option<PathBuf>,
+        /// Print where each new item would fall and its nearest known item, and save nothing
+        #[arg(long, help_heading = "Output")]
+        dry_run: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -72,8 +86,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// A text table, Parquet, NPY, Matrix Market, DIMACS, PHYLIP, FASTA or FPS file, plain or
-    /// compressed by gzip or zstd; - for standard input
+    /// A text table, Parquet, NPY, Matrix Market, DIMACS, PHYLIP, FASTA, FPS or .ostov file, plain
+    /// or compressed by gzip or zstd; - for standard input
     pub input: PathBuf,
 
     /// What the input holds [default: from its format, its header and the metric]
@@ -145,6 +159,14 @@ pub struct Common {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub summary: Option<PathBuf>,
 
+    /// Also keep the items, the tree and the cluster numbers, to cut again or add to
+    #[arg(long, value_name = "FILE.ostov", help_heading = "Output")]
+    pub save: Option<PathBuf>,
+
+    /// Let --save replace a file, whose items and cluster numbers are then lost
+    #[arg(long, requires = "save", help_heading = "Output")]
+    pub overwrite: bool,
+
     /// Do not put ' before ids that a spreadsheet would run as formulas
     #[arg(long, help_heading = "Output")]
     pub no_formula_guard: bool,
@@ -152,6 +174,26 @@ pub struct Common {
     /// Drop the notes and the progress bar from standard error
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
+}
+
+impl Command {
+    pub fn common(&self) -> &Common {
+        match self {
+            Self::Cluster { common, .. }
+            | Self::Tree { common }
+            | Self::Scan { common }
+            | Self::Explain { common, .. }
+            | Self::Report { common, .. }
+            | Self::Add { common, .. } => common,
+        }
+    }
+}
+
+impl Common {
+    pub fn metric_options(&self) -> MetricOptions {
+        let Self { p, unit, tolerance, packed, min_called, .. } = *self;
+        MetricOptions { p, unit, tolerance, packed, min_called }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
+use ostov::Catalogue;
 use same_file::Handle;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
@@ -33,6 +34,14 @@ impl Input {
             Self::File(_) => return false,
         };
         handle.is_ok_and(|handle| handle == *file)
+    }
+
+    /// Its name without the folder.
+    pub fn name(&self) -> Option<&Path> {
+        match self {
+            Self::Stdin => None,
+            Self::File(path) => path.file_name().map(Path::new),
+        }
     }
 
     pub fn open(&self) -> io::Result<Content> {
@@ -87,7 +96,7 @@ fn peek(source: impl Read + 'static) -> io::Result<Content> {
     // A chain never goes back to a reader that has ended, so one Ctrl-D is enough at a terminal.
     let mut source = source.chain(io::empty());
     let mut start = Vec::new();
-    source.by_ref().take(8).read_to_end(&mut start)?;
+    source.by_ref().take(Catalogue::SIGNATURE_BYTES as u64).read_to_end(&mut start)?;
     let whole = Cursor::new(start.clone()).chain(source);
     Ok(Content { start, bytes: BufReader::with_capacity(1 << 16, Box::new(whole)), seekable: None })
 }

@@ -10,18 +10,19 @@ mod npy;
 mod pairs;
 mod parquet;
 mod request;
+pub mod saved;
 mod table;
 mod text;
 
 use anyhow::{Result, bail};
-use ostov::EdgeStream;
 
 use crate::dataset::Dataset;
 use crate::flags::Kind;
-pub use input::Input;
+pub use input::{Content, Input};
 use items::{fasta, fps, strings};
+pub use pairs::Links;
 use pairs::{dimacs, edges, grid, market};
-pub use request::Request;
+pub use request::{Request, Settled};
 pub use table::cell::plain_number;
 use table::{Role, Sheet, Table};
 use text::Text;
@@ -37,30 +38,29 @@ const UNSUPPORTED: &[(&[u8], &str)] = &[
     (b"ARROW1\0", "Arrow's Feather format"),
 ];
 
-/// Reads `input`. If it holds edges or a matrix, they go through `stream`.
-pub fn dataset(input: &Input, request: &Request, stream: EdgeStream) -> Result<Dataset> {
-    let content = input.open()?;
+/// Reads any input but a saved file. If it holds edges or a matrix, they go through `links`.
+pub fn dataset(content: Content, request: &Request, links: Links) -> Result<Dataset> {
     let start = &content.start;
     if let Some((_, format)) = UNSUPPORTED.iter().find(|(magic, _)| start.starts_with(magic)) {
         bail!("ostov cannot read {format}; save the data as CSV, Parquet or NPY");
     }
     if start.starts_with(npy::MAGIC) {
-        npy::read(content.bytes, request, stream)
+        npy::read(content.bytes, request, links)
     } else if start.starts_with(parquet::MAGIC) {
         let file = parquet::Parquet::open(content.into_file()?)?;
-        read_sheet(Sheet::parquet(file)?, request, stream)
+        read_sheet(Sheet::parquet(file)?, request, links)
     } else {
-        read_text(Text::open(content.bytes, &request.layout)?, request, stream)
+        read_text(Text::open(content.bytes, &request.layout)?, request, links)
     }
 }
 
-fn read_text(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+fn read_text(text: Text, request: &Request, links: Links) -> Result<Dataset> {
     let lines = text.first_lines()?;
     let is_table = request.layout.delimiter.is_some();
     if market::begins(&lines) {
-        market::read(text, request, stream)
+        market::read(text, request, links)
     } else if dimacs::begins(&lines) && !is_table {
-        dimacs::read(text, request, stream)
+        dimacs::read(text, request, links)
     } else if fasta::begins(&lines) && !is_table {
         fasta::read(text, request)
     } else if fps::begins(&lines) && !is_table {
@@ -68,11 +68,11 @@ fn read_text(text: Text, request: &Request, stream: EdgeStream) -> Result<Datase
     } else if strings::are_wanted(request) || strings::are_implied(&lines, request) {
         strings::read_text(text, request)
     } else {
-        read_sheet(Sheet::detect(text, &request.layout)?, request, stream)
+        read_sheet(Sheet::detect(text, &request.layout)?, request, links)
     }
 }
 
-fn read_sheet(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+fn read_sheet(mut sheet: Sheet, request: &Request, links: Links) -> Result<Dataset> {
     if strings::are_wanted(request) {
         return strings::read_column(sheet, request);
     }
@@ -83,12 +83,12 @@ fn read_sheet(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result
         None if request.metric.is_some() => Kind::Points,
         None if grid::is_plain(&sheet, request) => Kind::Matrix,
         None if edges::is_plain(&sheet, request) => Kind::Edges,
-        None if request.similarity => Kind::Matrix,
+        None if request.wants_pairs() => Kind::Matrix,
         None => Kind::Points,
     };
     match kind {
-        Kind::Matrix => grid::read(sheet, request, stream),
-        Kind::Edges => edges::read(Table::new(sheet, Role::Pairs, request)?, request, stream),
+        Kind::Matrix => grid::read(sheet, request, links),
+        Kind::Edges => edges::read(Table::new(sheet, Role::Pairs, request)?, request, links),
         Kind::Points | Kind::Strings => items::read(Table::new(sheet, role, request)?, request),
     }
 }

@@ -5,13 +5,14 @@ use std::io::{BufRead, ErrorKind, Read};
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Pod;
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
-use ostov::{EdgeStream, Metric};
+use ostov::Metric;
 
 use super::input::Bytes;
 use super::pairs::matrix::{Matrix, Shape};
 use super::{Request, items, limits, pairs};
 use crate::dataset::{Dataset, Place, Values};
 use crate::flags::Kind;
+use crate::read::Links;
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
@@ -25,12 +26,12 @@ struct Array {
     take: fn(&mut Self, usize) -> Result<Box<dyn Values>>,
 }
 
-pub fn read(bytes: Bytes, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(bytes: Bytes, request: &Request, links: Links) -> Result<Dataset> {
     request.refuse_table_flags("an NPY array")?;
     let mut array = Array::open(bytes)?;
     let dataset = match request.kind {
-        Some(Kind::Edges) => read_edges(&mut array, request, stream),
-        _ if request.wants_pairs() => read_matrix(&mut array, request, stream),
+        Some(Kind::Edges) => read_edges(&mut array, request, links),
+        _ if request.wants_pairs() => read_matrix(&mut array, request, links),
         _ => read_points(&mut array, request),
     }?;
     // Reading to the end also checks an archive's checksum.
@@ -59,7 +60,7 @@ fn read_points(array: &mut Array, request: &Request) -> Result<Dataset> {
     items::array(values, rows, columns, None, request)
 }
 
-fn read_matrix(array: &mut Array, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+fn read_matrix(array: &mut Array, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a distance matrix")?;
     let (shape, size) = match *array.shape {
         [rows, columns] if rows == columns => (Shape::Square, rows),
@@ -71,7 +72,7 @@ fn read_matrix(array: &mut Array, request: &Request, stream: EdgeStream) -> Resu
         ref shape => bail!("the array has shape {shape:?}, but a matrix is square or condensed"),
     };
     limits::check_items(size)?;
-    let mut matrix = Matrix::new(shape, Some(size), request, stream);
+    let mut matrix = Matrix::new(shape, Some(size), request, links);
     if array.is_by_columns {
         matrix = matrix.by_columns();
     }
@@ -82,7 +83,7 @@ fn read_matrix(array: &mut Array, request: &Request, stream: EdgeStream) -> Resu
     matrix.finish(Vec::new())
 }
 
-fn read_edges(array: &mut Array, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+fn read_edges(array: &mut Array, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a list of edges")?;
     let [rows, 3] = *array.shape else {
         bail!(
@@ -99,7 +100,7 @@ fn read_edges(array: &mut Array, request: &Request, stream: EdgeStream) -> Resul
         }
         values.widen()
     });
-    pairs::triples::read(blocks, request, stream)
+    pairs::triples::read(blocks, request, links)
 }
 
 impl Array {

@@ -1,11 +1,11 @@
 //! What the user said about the input.
 
 use anyhow::{Result, bail, ensure};
-use ostov::Metric;
+use ostov::{Catalogue, Metric};
 
 use crate::flags::{Kind, Layout};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub kind: Option<Kind>,
     /// Absent if the user named none, and for `precomputed`.
@@ -19,16 +19,71 @@ pub struct Request {
     pub points_flag: Option<&'static str>,
     /// 0 is every core.
     pub threads: usize,
+    /// For a batch: what the file that it will be added to has settled.
+    pub settled: Settled,
+}
+
+#[derive(Clone, Default)]
+pub struct Settled {
+    pub id_column: Option<String>,
+    /// Empty if they have no names.
+    pub columns: Vec<String>,
+    /// As [`Catalogue::kind`] has it.
+    pub kind: Option<&'static str>,
+}
+
+impl Settled {
+    pub fn has_categories(&self) -> bool {
+        self.kind == Some("categories")
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.has_categories() || self.kind == Some("allele calls")
+    }
+
+    pub fn has_edges(&self) -> bool {
+        self.kind == Some("edges")
+    }
+
+    pub fn has_strings(&self) -> bool {
+        self.kind == Some("strings")
+    }
+
+    pub fn of(catalogue: &Catalogue) -> Self {
+        Self {
+            id_column: catalogue.recipe().id_column.clone(),
+            columns: catalogue.columns().unwrap_or_default().to_vec(),
+            kind: Some(catalogue.kind()),
+        }
+    }
 }
 
 impl Request {
+    /// This request, for a batch that is to be read as the items of `catalogue` were.
+    pub fn continuing(&self, catalogue: &Catalogue) -> Self {
+        let mut request = Self { settled: Settled::of(catalogue), ..self.clone() };
+        request.similarity = catalogue.tree().weighting().similarity;
+        if !request.settled.has_edges() {
+            request.metric = Some(catalogue.recipe().metric);
+            request.layout.no_id |= catalogue.ids().is_none();
+        }
+        if request.settled.has_strings() {
+            request.kind = Some(Kind::Strings);
+        } else if request.settled.has_cells() {
+            request.kind = Some(Kind::Points);
+        }
+        request
+    }
+
     /// Nothing says what kind of input this is.
     pub fn is_open(&self) -> bool {
         self.kind.is_none() && self.metric.is_none()
     }
 
     pub fn wants_pairs(&self) -> bool {
-        self.similarity || matches!(self.kind, Some(Kind::Edges | Kind::Matrix))
+        self.similarity
+            || self.settled.has_edges()
+            || matches!(self.kind, Some(Kind::Edges | Kind::Matrix))
     }
 
     /// For a format that is not a table.

@@ -10,7 +10,11 @@ use crate::flags::{Cuts, HdbscanFlags, Method};
 
 const GINI_THRESHOLD: f64 = 0.3;
 
+pub const NO_CUT: &str =
+    "say where to cut, with -k (--clusters) or -t (--threshold), or use --method hdbscan";
+
 pub struct Cutting {
+    /// With none, a saved file's are meant.
     pub cuts: Vec<Cut>,
     /// Smaller clusters become noise.
     pub min_size: usize,
@@ -23,7 +27,7 @@ impl Cutting {
         check_method(flags)?;
         let min_size = flags.min_cluster_size.map(NonZeroUsize::get);
         let gini_threshold = flags.gini_threshold.unwrap_or(GINI_THRESHOLD);
-        let counts = flags.clusters.iter().map(|k| k.get());
+        let counts = flags.counts();
         let thresholds = flags.threshold.iter().map(|&t| Cut::Threshold(t));
         let asked: Vec<_> = match flags.method {
             Method::Single => counts.map(Cut::Clusters).chain(thresholds).collect(),
@@ -44,14 +48,16 @@ impl Cutting {
                 cuts.push(cut);
             }
         }
-        Ok(Self { cuts, min_size: min_size.unwrap_or(1), scores: flags.hdbscan.scores })
+        // HDBSCAN's cut holds its own.
+        let min_size = min_size.filter(|_| flags.method != Method::Hdbscan).unwrap_or(1);
+        Ok(Self { cuts, min_size, scores: flags.hdbscan.scores })
     }
 }
 
 /// Refuses the flags of other methods, and a method without those that it needs.
 fn check_method(flags: &Cuts) -> Result<()> {
     let (method, has_k, has_t) =
-        (flags.method, !flags.clusters.is_empty(), !flags.threshold.is_empty());
+        (flags.method, flags.counts().next().is_some(), !flags.threshold.is_empty());
     if let Some(flag) = flags.hdbscan.given().filter(|_| method != Method::Hdbscan) {
         bail!("{flag} applies only to --method hdbscan");
     }
@@ -61,10 +67,7 @@ fn check_method(flags: &Cuts) -> Result<()> {
     );
     ensure!(!has_t || method == Method::Single, "-t (--threshold) applies only to --method single");
     match method {
-        Method::Single => ensure!(
-            has_k || has_t,
-            "say where to cut, with -k (--clusters) or -t (--threshold), or use --method hdbscan"
-        ),
+        Method::Single => ensure!(has_k || has_t || flags.min_cluster_size.is_none(), NO_CUT),
         Method::Genie => ensure!(has_k, "--method genie needs -k (--clusters)"),
         Method::Hdbscan => ensure!(
             !has_k,

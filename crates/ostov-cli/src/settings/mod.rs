@@ -1,6 +1,8 @@
 //! Flags, checked once. Whatever is refused here is bad usage.
 
 mod cutting;
+mod saved;
+mod task;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -13,29 +15,17 @@ use ostov::{Algorithm, Builder, Cut, Error, MAX_ITEMS, Metric, MetricOptions};
 
 use crate::console::Console;
 use crate::flags::{Command, Common, Flags, Kind};
-use crate::read::{Input, Request};
+use crate::read::{Input, Request, Settled};
 use crate::write::Format;
-pub use cutting::{Cutting, as_flag};
-
-pub enum Task {
-    Cluster(Cutting),
-    Tree,
-}
-
-impl Task {
-    pub fn cuts(&self) -> &[Cut] {
-        match self {
-            Self::Cluster(cutting) => &cutting.cuts,
-            Self::Tree => &[],
-        }
-    }
-}
+pub use cutting::{Cutting, NO_CUT, as_flag};
+pub use task::{Extras, Task};
 
 #[derive(Clone, Copy)]
 pub struct MinSamples {
     count: usize,
     /// What a message is to blame.
     source: &'static str,
+    is_given: bool,
 }
 
 impl MinSamples {
@@ -46,7 +36,7 @@ impl MinSamples {
             }
             _ => (given.map_or(1, NonZeroUsize::get), "--min-samples"),
         };
-        let min_samples = Self { count, source };
+        let min_samples = Self { count, source, is_given: given.is_some() };
         ensure!(count <= MAX_ITEMS, min_samples.too_many());
         Ok(min_samples)
     }
@@ -68,6 +58,8 @@ pub struct Settings {
     pub task: Task,
     pub input: Input,
     pub request: Request,
+    /// Those that were given.
+    options: MetricOptions,
     pub standardize: bool,
     /// Of a periodic box, if there is one.
     pub sides: Vec<f64>,
@@ -75,7 +67,7 @@ pub struct Settings {
     pub min_samples: MinSamples,
     pub output: PathBuf,
     pub format: Format,
-    pub summary: Option<PathBuf>,
+    pub extras: Extras,
     pub guard_formulas: bool,
     pub console: Console,
 }
@@ -87,17 +79,16 @@ impl Settings {
     }
 
     fn check(flags: Flags) -> Result<Self> {
-        let (cuts, append, flags) = match flags.command {
-            Command::Cluster { cuts, append, common } => (Some(cuts), append, common),
-            Command::Tree { common } => (None, false, common),
-        };
-        let (kind, metric) = check_kind_and_metric(&flags)?;
-        let task = match cuts {
-            Some(cuts) => Task::Cluster(Cutting::check(&cuts, metric.unwrap_or_default())?),
-            None => Task::Tree,
-        };
+        let (kind, metric) = check_kind_and_metric(flags.command.common())?;
+        let append = matches!(flags.command, Command::Cluster { append: true, .. });
+        let extras = Extras::check(&flags.command)?;
+        let (task, flags) = Task::check(flags.command, metric.unwrap_or_default())?;
+        let options = flags.metric_options();
         let output = flags.output.unwrap_or_else(|| "-".into());
-        let format = Format::of(&output)?;
+        let format = match task {
+            Task::Report(_) => Format::of_report(&output)?,
+            _ => Format::of(&output)?,
+        };
         ensure!(
             !matches!((&task, format), (Task::Cluster(Cutting { scores: true, .. }), Format::Npy)),
             "--scores adds columns that NPY cannot hold; use .csv, .tsv, .json or .parquet"
@@ -116,19 +107,21 @@ impl Settings {
                 append,
                 points_flag: points_flag.or(flags.sides.first().and(Some("--box"))),
                 threads: flags.threads.unwrap_or(0),
+                settled: Settled::default(),
             },
+            options,
             standardize: flags.standardize,
             sides: flags.sides,
             algorithm: flags.algorithm,
             format,
             output,
-            summary: flags.summary,
+            extras,
             guard_formulas: !flags.no_formula_guard,
             console: Console { quiet: flags.quiet },
         })
     }
 
-    /// Builds as much of the tree as the cuts need: all of it, unless each is a threshold.
+    /// Builds as much of the tree as is needed: all of it, unless only thresholds' labels are wanted.
     pub fn builder<'a>(&self) -> Builder<'a> {
         let Request { similarity, threads, .. } = self.request;
         let builder =
@@ -143,7 +136,10 @@ impl Settings {
             true => thresholds.reduce(f64::min),
             false => thresholds.reduce(f64::max).map(|threshold| threshold.max(0.0)),
         };
-        match loosest.filter(|limit| limit.is_finite()) {
+        let Extras { clusters, save, .. } = &self.extras;
+        let may_stop =
+            matches!(self.task, Task::Cluster(_)) && clusters.is_none() && save.is_none();
+        match loosest.filter(|limit| may_stop && limit.is_finite()) {
             Some(limit) => builder.max_distance(limit),
             None => builder,
         }
@@ -152,10 +148,9 @@ impl Settings {
 
 /// `--metric precomputed` comes back as a kind.
 fn check_kind_and_metric(flags: &Common) -> Result<(Option<Kind>, Option<Metric>)> {
-    let Common { kind, p, unit, tolerance, packed, min_called, .. } = *flags;
+    let Common { kind, packed, .. } = *flags;
     let name = flags.metric.clone().unwrap_or_else(|| Metric::default().to_string());
-    let options = MetricOptions { p, unit, tolerance, packed, min_called };
-    let metric = Metric::from_name(&name, &options).map_err(name_flag)?;
+    let metric = Metric::from_name(&name, &flags.metric_options()).map_err(name_flag)?;
     let is_for_pairs = matches!(kind, Some(Kind::Edges | Kind::Matrix));
     if metric == Metric::Precomputed {
         ensure!(kind.is_none() || is_for_pairs, "--metric precomputed needs a matrix or edges");

@@ -27,9 +27,10 @@ pub struct Staged<'a>(Option<(AtomicWriteFile, &'a Path)>);
 
 impl Destination {
     /// Finds where `path` leads and that it can be written, leaving nothing behind.
-    pub fn check(path: &Path, input: &Input) -> Result<Self> {
+    pub fn check(path: &Path, input: Option<&Input>) -> Result<Self> {
         let checked = Self::resolve(path).and_then(|destination| {
-            let is_input = destination.regular_file().is_some_and(|file| input.is(&file));
+            let is_input =
+                destination.regular_file().zip(input).is_some_and(|(file, input)| input.is(&file));
             ensure!(!is_input, "it is the input; choose another file");
             if let Self::File(target) = &destination {
                 // Renaming would replace even a read-only file.
@@ -43,7 +44,7 @@ impl Destination {
         checked.with_context(|| cannot_write(path))
     }
 
-    fn resolve(path: &Path) -> Result<Self> {
+    pub fn resolve(path: &Path) -> Result<Self> {
         const MOST_LINKS: usize = 40;
         let mut path = path.to_owned();
         for _ in 0..MOST_LINKS {
@@ -99,13 +100,24 @@ impl Destination {
             Self::Stdout => (Path::new("-"), stream(Ok(io::stdout()), write)),
             Self::Stderr => (Path::new("/dev/stderr"), stream(Ok(io::stderr()), write)),
             Self::Stream(path) => (&**path, stream(File::options().append(true).open(path), write)),
-            Self::File(path) => (&**path, stage_file(path, write)),
+            Self::File(path) => (&**path, Staged::file(path, |file| buffered(file, write))),
         };
         staged.with_context(|| cannot_write(path))
     }
 }
 
-impl Staged<'_> {
+impl<'a> Staged<'a> {
+    pub fn file(
+        path: &'a Path,
+        write: impl FnOnce(&mut AtomicWriteFile) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let mut file = AtomicWriteFile::open(path)?;
+        write(&mut file)?;
+        // A full disk may show only now, and must do so before any file is replaced.
+        file.sync_data()?;
+        Ok(Self(Some((file, path))))
+    }
+
     pub fn commit(self) -> Result<()> {
         if let Some((file, path)) = self.0 {
             file.commit().with_context(|| cannot_write(path))?;
@@ -125,17 +137,6 @@ fn stream(
     }
 }
 
-fn stage_file(
-    path: &Path,
-    write: impl FnOnce(&mut Sink) -> io::Result<()>,
-) -> io::Result<Staged<'_>> {
-    let mut file = AtomicWriteFile::open(path)?;
-    buffered(&mut file, write)?;
-    // A full disk may show only now, and must do so before any file is replaced.
-    file.sync_data()?;
-    Ok(Staged(Some((file, path))))
-}
-
 fn buffered(
     out: &mut (dyn Write + Send),
     write: impl FnOnce(&mut Sink) -> io::Result<()>,
@@ -145,7 +146,7 @@ fn buffered(
     sink.flush()
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     match path.to_str() {
         Some("-") => "cannot write to standard output".into(),
         _ => format!("cannot write {}", path.display()),

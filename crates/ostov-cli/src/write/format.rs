@@ -13,6 +13,9 @@ pub enum Format {
     Npy,
     Newick,
     GraphMl,
+    Svg,
+    Png,
+    Html,
 }
 
 /// The formats that hold any table.
@@ -22,13 +25,29 @@ pub enum TableFormat {
     Tsv,
     Json,
     Parquet,
+    /// For people.
+    Aligned,
+}
+
+impl TableFormat {
+    pub fn of(flag: &str, path: &Path) -> Result<Self> {
+        match Format::of(path) {
+            Ok(Format::Table(format)) => Ok(format),
+            _ => bail!("{flag} {}: this is a table; {USE_TABLE}", path.display()),
+        }
+    }
+}
+
+const USE_TABLE: &str = "use .csv, .tsv, .json or .parquet";
+
+fn extension(path: &Path) -> Option<String> {
+    path.extension().map(|text| text.to_string_lossy().to_lowercase())
 }
 
 impl Format {
     /// The format that a path's extension asks for. With none, as in `/dev/stdout`, it is CSV.
     pub fn of(path: &Path) -> Result<Self> {
-        let extension = path.extension().map(|text| text.to_string_lossy().to_lowercase());
-        Ok(match extension.as_deref() {
+        Ok(match extension(path).as_deref() {
             None | Some("csv") => Self::Table(TableFormat::Csv),
             Some("tsv") => Self::Table(TableFormat::Tsv),
             Some("json") => Self::Table(TableFormat::Json),
@@ -44,11 +63,24 @@ impl Format {
         })
     }
 
+    pub fn of_report(path: &Path) -> Result<Self> {
+        Ok(match extension(path).as_deref() {
+            Some("svg") => Self::Svg,
+            Some("png") => Self::Png,
+            Some("html" | "htm") => Self::Html,
+            _ => bail!("-o {}: a report ends in .svg, .png or .html", path.display()),
+        })
+    }
+
     /// Refuses what the flags alone rule out.
     pub fn check(self, task: &Task, similarity: bool) -> Result<()> {
         let is_tree = matches!(task, Task::Tree);
         ensure!(
-            is_tree || matches!(self, Self::Table(_) | Self::Npy),
+            !task.is_summary() || matches!(self, Self::Table(_)),
+            "-o: the result is a table; {USE_TABLE}"
+        );
+        ensure!(
+            is_tree || !matches!(self, Self::Newick | Self::GraphMl),
             "-o: Newick and GraphML hold a tree, not labels; run `ostov tree`, or use .csv, .tsv, \
              .json, .parquet or .npy"
         );

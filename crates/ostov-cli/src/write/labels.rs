@@ -6,6 +6,7 @@ use super::format::TableFormat;
 use super::table::{Column, Table};
 use super::{Format, Outputs, Summary, npy};
 use crate::dataset::{Listed, Listing};
+use crate::labelling::Labelling;
 use crate::read::plain_number;
 
 impl Outputs {
@@ -18,15 +19,10 @@ impl Outputs {
         Ok(())
     }
 
-    /// Writes a row for each item, or each row of `listing`, and for each cut a column with
-    /// one of `names`, and then its scores.
-    pub fn write_labels(
-        &self,
-        summary: &Summary,
-        listing: Option<&Listing>,
-        names: &[String],
-    ) -> Result<()> {
-        let Summary { tree, labellings, ids } = *summary;
+    /// Writes a row for each item, or each row of `listing`, and for each cut a column of
+    /// labels, and then its scores.
+    pub fn write_labels(&self, summary: &Summary, listing: Option<&Listing>) -> Result<()> {
+        let Summary { tree, labellings, ids, .. } = *summary;
         let rows = listing.map_or(tree.items(), |listing| listing.rows);
         match self.format {
             Format::Table(format) => {
@@ -44,27 +40,26 @@ impl Outputs {
                         true => format!("{name}_{}", before + 1),
                         false => name.to_owned(),
                     };
-                for (name, labelling) in names.iter().zip(labellings) {
-                    let label = move |row| Some(labelling.clustering.labels()[item(row)?].into());
+                for (name, labelling) in Labelling::names(labellings).iter().zip(labellings) {
+                    let label = move |row| Some(labelling.labels()[item(row)?].into());
                     columns.push(Column::integers(&free(name, columns.len()), label));
                     for (name, scores) in &labelling.scores {
                         let score = move |row| Some(scores[item(row)?]);
                         columns.push(Column::floats(&free(name, columns.len()), score));
                     }
                 }
-                self.write_table(summary, &Table { rows, columns }, format)
+                self.write_table(summary, &Table { rows, columns })
             }
             Format::Npy => {
                 let shape = match labellings.len() {
                     1 => vec![rows],
                     cuts => vec![rows, cuts],
                 };
-                let labels = (0..rows).flat_map(|row| {
-                    labellings.iter().map(move |cut| i64::from(cut.clustering.labels()[row]))
-                });
+                let labels = (0..rows)
+                    .flat_map(|row| labellings.iter().map(move |cut| i64::from(cut.labels()[row])));
                 self.write(summary, |out| npy::write(&shape, labels, out))
             }
-            Format::Newick | Format::GraphMl => unreachable!("refused by Format::check"),
+            _ => unreachable!("refused by Format::check"),
         }
     }
 }

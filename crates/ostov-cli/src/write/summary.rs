@@ -2,20 +2,29 @@
 
 use std::io::{self, Write};
 
-use ostov::Tree;
+use ostov::{Catalogue, Change, Tree};
 use serde_json::{Value, json};
 
 use crate::console::excerpt;
 use crate::dataset::Ids;
 use crate::labelling::Labelling;
 
+/// All that a run found.
+#[derive(Clone, Copy)]
 pub struct Summary<'a> {
     pub tree: &'a Tree,
     pub labellings: &'a [Labelling],
     pub ids: Option<&'a Ids>,
+    pub catalogue: Option<&'a Catalogue>,
+    /// What a batch did to each of the catalogue's cuts.
+    pub changes: &'a [Vec<Change>],
 }
 
-impl Summary<'_> {
+impl<'a> Summary<'a> {
+    pub fn new(tree: &'a Tree, ids: Option<&'a Ids>) -> Self {
+        Self { tree, ids, labellings: &[], catalogue: None, changes: &[] }
+    }
+
     /// An item, as a message names it.
     pub fn name(&self, row: usize) -> String {
         self.ids.map_or_else(|| row.to_string(), |ids| excerpt(ids.get(row)))

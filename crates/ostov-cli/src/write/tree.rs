@@ -16,13 +16,13 @@ impl Outputs {
         self.format.check(&Task::Tree, similarity)?;
         let weight = if similarity { "similarity" } else { "distance" };
         match self.format {
-            Format::Table(format) => {
+            Format::Table(_) => {
                 let columns = vec![
                     Column::items("source", ids, |row| edges[row].low as usize),
                     Column::items("target", ids, |row| edges[row].high as usize),
                     Column::floats(weight, |row| Some(edges[row].weight)),
                 ];
-                self.write_table(summary, &Table { rows: edges.len(), columns }, format)
+                self.write_table(summary, &Table { rows: edges.len(), columns })
             }
             Format::GraphMl => {
                 check_ids(summary, "GraphML", graphml::can_hold)?;
@@ -44,6 +44,7 @@ impl Outputs {
                 let merges = tree.linkage()?.into_iter().flatten();
                 self.write(summary, |out| npy::write(&[edges.len(), 4], merges, out))
             }
+            Format::Svg | Format::Png | Format::Html => unreachable!("only a report has these"),
         }
     }
 }
@@ -90,8 +91,16 @@ mod tests {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join(name);
         let (format, result) = (Format::of(&path)?, Destination::File(path.clone()));
-        let outputs = Outputs { result, summary: None, format, guard_formulas: true };
-        outputs.write_tree(&Summary { tree: &tree, labellings: &[], ids: None })?;
+        let outputs = Outputs {
+            result,
+            summary: None,
+            clusters: None,
+            changes: None,
+            store: None,
+            format,
+            guard_formulas: true,
+        };
+        outputs.write_tree(&Summary::new(&tree, None))?;
         Ok(std::fs::read_to_string(path)?)
     }
 

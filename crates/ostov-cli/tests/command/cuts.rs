@@ -72,6 +72,12 @@ fn an_unknown_spacing_comes_with_the_way_to_find_it() {
 }
 
 #[test]
+fn pairs_that_may_be_a_forest_are_not_sent_to_one_cluster() {
+    let outcome = cluster("source,target,weight\na,b,1\nc,d,5\n", "-t 2").says("a looser one");
+    assert!(!outcome.stderr.contains("-k 1"), "{outcome:?}");
+}
+
+#[test]
 fn a_negative_threshold_links_nothing() {
     cluster("0\n0\n", "-t -1").prints("id,cluster\n0,0\n1,1\n");
 }

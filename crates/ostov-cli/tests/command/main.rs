@@ -1,9 +1,11 @@
 //! Runs the real binary. One test program, because each takes time to link.
 
+mod adding;
 mod append;
 mod cuts;
 mod damage;
 mod edges;
+mod insight;
 mod items;
 mod matrices;
 mod methods;
@@ -12,6 +14,7 @@ mod npy;
 mod output;
 mod parquet;
 mod run;
+mod saving;
 mod tables;
 mod text;
 mod usage;

@@ -28,6 +28,22 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// What a run that must succeed prints.
+    #[track_caller]
+    pub fn output(&self, args: &str) -> String {
+        let outcome = self.run(args);
+        assert_eq!(outcome.status, Some(0), "{args}: {}", outcome.stderr);
+        outcome.stdout
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

@@ -6,8 +6,8 @@ const POINTS: &str = "0\n1\n3\n";
 
 #[test]
 fn help_has_examples() {
-    for args in ["--help", "cluster --help", "tree --help"] {
-        let outcome = Folder::with("").run(args);
+    for args in ["", "cluster", "tree", "scan", "explain", "report", "add"] {
+        let outcome = Folder::with("").run(&format!("{args} --help"));
         assert_eq!(outcome.status, Some(0));
         assert!(outcome.stdout.contains("Examples:"), "{outcome:?}");
     }
@@ -17,8 +17,12 @@ fn help_has_examples() {
 fn bad_usage_exits_with_2() {
     for (flags, message) in [
         ("", "--clusters"),
-        ("-k 0", "--clusters"),
-        ("-k -1", "--clusters"),
+        ("-k 0", "-k"),
+        ("-k -1", "-k"),
+        ("--clusters 0", "--clusters"),
+        ("--clusters -1", "--clusters"),
+        ("--clusters 2.5", "--clusters 2.5: this is a table"),
+        ("--clusters a.csv", "say where to cut"),
         ("-t nan", "-t NaN"),
         ("-k 2 --metric taxi", "manhattan"),
         ("-k 2 --p 3", "--p does not apply to --metric euclidean"),

@@ -4,6 +4,7 @@
 //! Of several numbers a cluster keeps the oldest, and the rest are never used again.
 
 use std::cmp::Reverse;
+use std::fmt;
 
 use foldhash::HashMap;
 
@@ -55,6 +56,34 @@ pub enum Event {
     },
     /// All its items are noise now, and its number is retired.
     Dissolved,
+}
+
+impl Event {
+    /// Its name in a log, the other cluster that it involves, and the row of its bridge.
+    pub fn fields(self) -> (&'static str, Option<i32>, Option<usize>) {
+        match self {
+            Self::New => ("new", None, None),
+            Self::Grew => ("grew", None, None),
+            Self::Merged { absorbed, bridge } => ("merged", Some(absorbed), bridge),
+            Self::Split { from } => ("split", Some(from), None),
+            Self::Dissolved => ("dissolved", None, None),
+        }
+    }
+}
+
+/// The cut's name in a log, such as `threshold=4`.
+impl fmt::Display for Numbering {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.cut {
+            Cut::Clusters(clusters) => write!(out, "n_clusters={clusters}"),
+            Cut::Threshold(threshold) => write!(out, "threshold={threshold}"),
+            Cut::Genie { clusters, gini_threshold } => {
+                write!(out, "n_clusters={clusters}, gini_threshold={gini_threshold}")
+            }
+            Cut::Hdbscan(hdbscan) => write!(out, "min_cluster_size={}", hdbscan.min_cluster_size),
+        }?;
+        if self.min_size > 1 { write!(out, ", min_size={}", self.min_size) } else { Ok(()) }
+    }
 }
 
 impl Numbering {

@@ -1,4 +1,4 @@
-//! What the names of columns say about them, for files and data frames alike.
+//! What the names of columns and items say about them, for files and data frames alike.
 
 const ID_WORDS: [&str; 12] = [
     "#",
@@ -88,4 +88,13 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
             part.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
         humps.filter_map(|word| std::str::from_utf8(word).ok())
     })
+}
+
+/// Up to three of the `ids` that are spelt much like an `unknown` one, the likeliest first.
+pub fn near_ids<'a>(unknown: &str, ids: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let unknown = unknown.to_lowercase();
+    let scored = ids.into_iter().map(|id| (strsim::jaro_winkler(&unknown, &id.to_lowercase()), id));
+    let mut near: Vec<_> = scored.filter(|(score, _)| *score > 0.75).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.into_iter().take(3).map(|(_, id)| id).collect()
 }

@@ -5,7 +5,7 @@ use ostov::{Categories, Metric};
 
 use super::NumberCells;
 use crate::console::excerpt;
-use crate::dataset::{Dataset, Items, Texts};
+use crate::dataset::{Dataset, Items, Texts, spell};
 use crate::read::table::cell::{Content, SKIP_INVALID};
 use crate::read::table::{Columns, Record, Role, Table};
 
@@ -31,11 +31,13 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
             ensure!(skip, "{}, column {label}: the cell is empty; {SKIP_INVALID}", row.place());
             return Ok(false);
         }
-        for value in values {
-            // As Python spells it, since either may add to the same saved file.
-            cells.push(zmij::Buffer::new().format(value + 0.0).trim_end_matches(".0"));
+        let mut values = numeric.iter().zip(values).peekable();
+        for column in &columns.data {
+            match values.next_if(|(numeric, _)| *numeric == column) {
+                Some((_, value)) => cells.push(spell(value, &mut zmij::Buffer::new())),
+                None => cells.push(row.word(*column)),
+            }
         }
-        worded.iter().for_each(|&column| cells.push(row.word(column)));
         Ok(true)
     };
     gather(table, columns, &numeric, Categories::new(columns.data.len()), metric, parse)

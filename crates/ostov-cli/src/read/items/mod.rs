@@ -41,11 +41,13 @@ pub fn read(mut table: Table, request: &Request) -> Result<Dataset> {
         edges::refuse_as_points(&table, &columns.data)?;
         grid::refuse_as_points(&table, &columns)?;
     }
+    let has_categories = match request.settled.kind {
+        Some(_) => request.settled.has_categories(),
+        None => role(metric) == Role::Categories && categories::has_words(&table, &columns),
+    };
     match role(metric) {
         Role::Calls => categories::read_profiles(table, &columns, metric),
-        Role::Categories if categories::has_words(&table, &columns) => {
-            categories::read(table, &columns, metric, request.skip_invalid)
-        }
+        _ if has_categories => categories::read(table, &columns, metric, request.skip_invalid),
         _ => points::read(table, &columns, metric, request.skip_invalid),
     }
 }

@@ -43,7 +43,9 @@ pub fn read_text(text: Text, request: &Request) -> Result<Dataset> {
     if is_split || (layout.names_columns() && !has_one_name) {
         return read_column(Sheet::detect(text, layout)?, request);
     }
-    if layout.header || layout.names_columns() {
+    let saved = request.settled.columns.first().filter(|_| !layout.no_header);
+    let has_saved_name = saved.zip(lines.first()).is_some_and(|(name, line)| name == line.trim());
+    if layout.header || layout.names_columns() || has_saved_name {
         return read_column(Sheet::split(text, delimiter::NONE)?, request);
     }
     let first = lines.first().map_or(String::new(), |line| line.trim().to_lowercase());

@@ -1,12 +1,12 @@
 //! DIMACS graphs: `c` comments, `p sp n m`, then `a u v w` for arcs or `e u v` for edges.
 
 use anyhow::{Context, Result, bail};
-use ostov::EdgeStream;
 
 use super::EdgeCells;
 use super::numbered::{Numbered, Numbering};
 use crate::console::excerpt;
 use crate::dataset::Dataset;
+use crate::read::Links;
 use crate::read::Request;
 use crate::read::table::{Counts, Record, Sheet};
 use crate::read::text::{Text, delimiter};
@@ -19,7 +19,7 @@ pub fn begins(lines: &[&str]) -> bool {
             && items.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-pub fn read(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(text: Text, request: &Request, links: Links) -> Result<Dataset> {
     request.refuse_table_flags("DIMACS")?;
     request.expect_pairs("a DIMACS graph")?;
     let mut sheet = Sheet::split(text, delimiter::WORDS)?;
@@ -30,7 +30,7 @@ pub fn read(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset
         bail!("line {line} does not end with usable counts of items and edges");
     };
     let numbering = Numbering::new(Counts { line, items, second: Some(edges) }, false)?;
-    let mut numbered = Numbered::new(numbering, stream);
+    let mut numbered = Numbered::new(numbering, links);
     let parse = |row: &Record, run: &mut _| match (row.cell(0), row.len()) {
         ("a", 4) | ("e", 3 | 4) => {
             numbering.parse(row, &EdgeCells::in_order(1, row.len() == 4, request.skip_invalid), run)

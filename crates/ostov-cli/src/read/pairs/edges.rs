@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
-use ostov::EdgeStream;
 
 use super::links::Links;
 use super::names::{Keys, Names};
@@ -23,7 +22,7 @@ const DATASET_JOINT: &str = "-__-";
 pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
     let named = &request.layout.columns;
     if !named.is_empty() {
-        return request.similarity || roles::ends_by_name(named) == Some([0, 1]);
+        return request.wants_pairs() || roles::ends_by_name(named) == Some([0, 1]);
     }
     let rows: Vec<_> = sheet.sample.iter().filter(|row| !row.hashed).collect();
     let Some((first, last)) = rows.first().zip(rows.last()) else { return false };
@@ -46,7 +45,7 @@ pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
         && (has_ends
             || roles::is_mash(first)
             || (rows.len() > 1 && Counts::of(first).is_some_and(counts_edges))
-            || (request.similarity && last.width() <= 3 && !could_be_square))
+            || (request.wants_pairs() && last.width() <= 3 && !could_be_square))
 }
 
 /// Fails if a table that is about to be read as points could as well be edges.
@@ -77,7 +76,7 @@ pub fn refuse_as_points(table: &Table, data: &[usize]) -> Result<()> {
     Ok(())
 }
 
-pub fn read(mut table: Table, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a list of edges")?;
     let (ends, weight) = roles::choose(&table, request)?;
     let header = &table.header;
@@ -99,13 +98,13 @@ pub fn read(mut table: Table, request: &Request, stream: EdgeStream) -> Result<D
     match table.counts {
         Some(counts) if is_numbered => {
             let numbering = Numbering::new(counts, true)?;
-            let mut numbered = Numbered::new(numbering, stream);
+            let mut numbered = Numbered::new(numbering, links);
             let parse = |row: &Record, run: &mut _| numbering.parse(row, &cells, run);
             let numbers: Vec<_> = ends.into_iter().chain(weight).collect();
             table.fold(&numbers, &[], parse, |run| numbered.merge(run))?;
             numbered.finish("a list", table.notes)
         }
-        _ => read_named(table, &cells, Links::new(stream)),
+        _ => read_named(table, &cells, links),
     }
 }
 
@@ -132,6 +131,7 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
     let ids: Vec<_> = cells.ends.into_iter().chain(datasets.into_iter().flatten()).collect();
     let pairs = table.fold(cells.weight.as_slice(), &ids, parse, |(ends, weights)| {
         let items = names.items(&ends);
+        links.name(&names.ids)?;
         let mut edges = items.as_chunks().0.iter().zip(weights);
         edges.try_for_each(|(&[a, b], weight)| links.push(a, b, weight))
     })?;
@@ -149,6 +149,5 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
     })?;
     let mut notes = table.notes;
     notes.insert(0, format!("Read {} on {}", count(pairs, "edge"), count(names.len(), "item")));
-    let forest = links.finish(names.len(), &mut notes)?;
-    Ok(super::dataset(forest, Some(names.ids), notes))
+    links.finish(names.len(), Some(names.ids), notes)
 }

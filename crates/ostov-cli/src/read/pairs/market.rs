@@ -1,13 +1,13 @@
 //! Matrix Market. Its coordinate form is a list of edges, and its array form a matrix or points.
 
 use anyhow::{Context, Result, bail, ensure};
-use ostov::EdgeStream;
 
 use super::EdgeCells;
 use super::matrix::{Matrix, Shape};
 use super::numbered::{Numbered, Numbering};
 use crate::console::{count, excerpt};
 use crate::dataset::{Dataset, Ids, Numbers, Place};
+use crate::read::Links;
 use crate::read::table::notation::Notation;
 use crate::read::table::{Counts, Record, Sheet, cell, check_promise};
 use crate::read::text::{Text, delimiter};
@@ -28,7 +28,7 @@ pub fn begins(lines: &[&str]) -> bool {
     start.is_some_and(|start| start.eq_ignore_ascii_case(BANNER))
 }
 
-pub fn read(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(text: Text, request: &Request, links: Links) -> Result<Dataset> {
     request.refuse_table_flags("Matrix Market")?;
     let mut sheet = Sheet::split(text, delimiter::WORDS)?;
     let banner = sheet.sample[0].text.to_lowercase();
@@ -67,9 +67,9 @@ pub fn read(text: Text, request: &Request, stream: EdgeStream) -> Result<Dataset
         "line {line}: distances need a square matrix, not {rows} by {columns}"
     );
     if is_sparse {
-        return read_edges(sheet, &size, field != "pattern", request, stream);
+        return read_edges(sheet, &size, field != "pattern", request, links);
     }
-    read_matrix(sheet, &size, is_symmetric, request, stream)
+    read_matrix(sheet, &size, is_symmetric, request, links)
 }
 
 fn is_comment(row: &Record) -> bool {
@@ -81,11 +81,11 @@ fn read_edges(
     size: &Size,
     is_weighted: bool,
     request: &Request,
-    stream: EdgeStream,
+    links: Links,
 ) -> Result<Dataset> {
     let counts = Counts { line: size.line, items: size.rows, second: size.entries };
     let numbering = Numbering::new(counts, false)?;
-    let mut numbered = Numbered::new(numbering, stream);
+    let mut numbered = Numbered::new(numbering, links);
     let cells = EdgeCells::in_order(0, is_weighted, request.skip_invalid);
     let width = 2 + usize::from(is_weighted);
     let parse = |row: &Record, run: &mut _| {
@@ -110,13 +110,13 @@ fn read_matrix(
     size: &Size,
     is_symmetric: bool,
     request: &Request,
-    stream: EdgeStream,
+    links: Links,
 ) -> Result<Dataset> {
     let items = size.rows;
     limits::check_items(items).with_context(|| format!("line {}", size.line))?;
     let shape = if is_symmetric { Shape::Upper { diagonal: true } } else { Shape::Square };
     let total = if is_symmetric { items * (items + 1) / 2 } else { items * items };
-    let mut matrix = Matrix::new(shape, Some(items), request, stream).by_columns().numbered_from(1);
+    let mut matrix = Matrix::new(shape, Some(items), request, links).by_columns().numbered_from(1);
     let (mut column, mut first_line, mut done) = (Vec::new(), 0, 0);
     each_value(sheet, size.line, total, request, |line, value| {
         if column.is_empty() {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use ostov::{EdgeStream, Rounding};
+use ostov::Rounding;
 
 use super::links::Links;
 use super::mirror::{Mirror, Mismatch};
@@ -61,17 +61,12 @@ pub struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    pub fn new(
-        shape: Shape,
-        size: Option<usize>,
-        request: &'a Request,
-        stream: EdgeStream,
-    ) -> Self {
+    pub fn new(shape: Shape, size: Option<usize>, request: &'a Request, links: Links) -> Self {
         Self {
             shape,
             size,
             request,
-            links: Links::new(stream),
+            links,
             names: Names::new(),
             first_number: 0,
             is_by_columns: false,
@@ -130,7 +125,12 @@ impl<'a> Matrix<'a> {
         };
         if row == 0 {
             self.rounding = Rounding::of(values);
+            ensure!(
+                self.names.len() > 0 || !self.links.is_continued(),
+                "a matrix must name its items to be added; if these are edges, add --kind edges"
+            );
         }
+        self.links.name(&self.names.ids)?;
         for (column, &value) in columns.zip(values) {
             if column == row || !value.is_finite() {
                 self.check_odd_value(row, column, value)?;
@@ -198,13 +198,12 @@ impl<'a> Matrix<'a> {
             _ => "triangular",
         };
         notes.insert(0, format!("Read a {shape} matrix of {}", count(rows, "item")));
-        let forest = self.links.finish(rows, &mut notes)?;
         let ids = match (self.names.len(), self.first_number) {
             (0, 0) => None,
             (0, first) => Some(Ids::numbers(first..first + rows)),
             _ => Some(self.names.ids),
         };
-        Ok(super::dataset(forest, ids, notes))
+        self.links.finish(rows, ids, notes)
     }
 
     fn name(&self, item: usize) -> String {

@@ -9,17 +9,17 @@ pub mod matrix;
 mod mirror;
 mod names;
 mod numbered;
+mod renumbering;
 mod roles;
 pub mod triples;
 
 use anyhow::{Result, bail};
-use ostov::Tree;
 
 use crate::console::excerpt;
-use crate::dataset::{Dataset, Ids, Items, Roster};
 use crate::read::table::Record;
 use crate::read::table::cell::{self, Content};
 use crate::read::table::notation::Notation;
+pub use links::Links;
 
 /// Where a record keeps an edge, and how it is written.
 #[derive(Clone, Copy)]
@@ -58,8 +58,4 @@ impl EdgeCells {
         let fault = cell::fault(text, weight, self.notation);
         bail!("{}, items {} and {}: {fault}", row.place(), excerpt(a), excerpt(b))
     }
-}
-
-fn dataset(forest: Tree, ids: Option<Ids>, notes: Vec<String>) -> Dataset {
-    Dataset { items: Items::Forest(forest), roster: Roster { ids, notes, ..Roster::default() } }
 }

@@ -1,12 +1,11 @@
 //! Edges between items that the file numbers itself, having said how many there are.
 
 use anyhow::{Context, Result, bail};
-use ostov::{Edge, EdgeStream, Tree};
 
 use super::EdgeCells;
 use super::links::Links;
 use crate::console::{count, excerpt};
-use crate::dataset::{Dataset, Ids};
+use crate::dataset::Dataset;
 use crate::read::limits;
 use crate::read::table::{Counts, Record, check_promise};
 
@@ -66,21 +65,21 @@ impl Numbering {
 }
 
 pub struct Numbered {
-    counts: Counts,
+    numbering: Numbering,
     links: Links,
     extremes: Extremes,
 }
 
 impl Numbered {
-    pub fn new(numbering: Numbering, stream: EdgeStream) -> Self {
-        Self { counts: numbering.counts, links: Links::new(stream), extremes: Extremes::default() }
+    pub fn new(numbering: Numbering, links: Links) -> Self {
+        Self { numbering, links, extremes: Extremes::default() }
     }
 
     pub fn merge(&mut self, run: Run) -> Result<()> {
         let Extremes { zero, last } = &mut self.extremes;
         (*zero, *last) = (zero.or(run.extremes.zero), last.or(run.extremes.last));
         if let (Some(zero), Some(last)) = (zero, last) {
-            let Counts { line, items, .. } = self.counts;
+            let Counts { line, items, .. } = self.numbering.counts;
             bail!(
                 "line {last} names item {items} and line {zero} names item 0, but line {line} \
                  declares only {items} items"
@@ -90,20 +89,19 @@ impl Numbered {
     }
 
     pub fn finish(self, format: &str, mut notes: Vec<String>) -> Result<Dataset> {
-        let (Counts { line, items, second }, pairs) = (self.counts, self.links.pairs);
+        let (Counts { line, items, second }, pairs) = (self.numbering.counts, self.links.pairs);
         check_promise(line, second.unwrap_or(pairs), pairs, "edge")?;
         limits::check_numbered_items(items, pairs).with_context(|| format!("line {line}"))?;
-        let first = usize::from(self.extremes.zero.is_none());
+        // A batch need not mention item 0 to count as the saved items do.
+        let follows_zero = self.numbering.allows_zero
+            && self.extremes.last.is_none()
+            && self.links.continues_rows();
+        let first = usize::from(self.extremes.zero.is_none() && !follows_zero);
         let (edges, all) = (count(pairs, "edge"), count(items, "item"));
         notes.insert(0, format!("Read {edges} of {format} on {all}, numbered from {first}"));
-        let forest = self.links.finish(first + items, &mut notes)?;
-        if first == 0 {
-            return Ok(super::dataset(forest, None, notes));
+        match first {
+            0 => self.links.finish(items, None, notes),
+            _ => self.links.finish_from_one(items, notes),
         }
-        // Only now is it known that there is no item 0.
-        let lower = |edge: &Edge| Edge { low: edge.low - 1, high: edge.high - 1, ..*edge };
-        let edges = forest.edges().iter().map(lower).collect();
-        let forest = Tree::restore(items, edges, forest.weighting())?;
-        Ok(super::dataset(forest, Some(Ids::numbers(1..items + 1)), notes))
     }
 }

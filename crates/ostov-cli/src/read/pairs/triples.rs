@@ -1,7 +1,7 @@
 //! Edges as rows of three numbers in an array, with items numbered from 0.
 
 use anyhow::{Result, ensure};
-use ostov::{EdgeStream, MAX_ITEMS};
+use ostov::MAX_ITEMS;
 
 use super::links::Links;
 use crate::console::count;
@@ -12,9 +12,9 @@ use crate::read::{Request, limits};
 pub fn read(
     blocks: impl Iterator<Item = Result<Vec<f64>>>,
     request: &Request,
-    stream: EdgeStream,
+    mut links: Links,
 ) -> Result<Dataset> {
-    let (mut links, mut items) = (Links::new(stream), 0);
+    let mut items = 0;
     let is_item = |end: f64| f64::from(end as u32) == end && (end as usize) < MAX_ITEMS;
     for block in blocks {
         for &[a, b, weight] in block?.as_chunks().0 {
@@ -30,8 +30,6 @@ pub fn read(
         }
     }
     limits::check_numbered_items(items, links.pairs)?;
-    let mut notes =
-        vec![format!("Read {} on {}", count(links.pairs, "edge"), count(items, "item"))];
-    let forest = links.finish(items, &mut notes)?;
-    Ok(super::dataset(forest, None, notes))
+    let notes = vec![format!("Read {} on {}", count(links.pairs, "edge"), count(items, "item"))];
+    links.finish(items, None, notes)
 }

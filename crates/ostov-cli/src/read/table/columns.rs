@@ -1,13 +1,13 @@
 //! Which column is the id, and which are data.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use ostov::names;
+use ostov::{Error, names};
 
 use super::cell::{Content, plain_number};
 use super::{Record, Role, Table};
-use crate::console::{count, list};
+use crate::console::{count, excerpt, list};
 
 #[derive(Default)]
 pub struct Columns {
@@ -20,8 +20,11 @@ pub struct Columns {
 }
 
 impl Table<'_> {
-    /// The columns that `--columns` names, in that order.
+    /// The columns that `--columns` names, or else those of the saved file, in that order.
     pub fn named_columns(&self) -> Result<Vec<usize>> {
+        if self.has_saved_columns() {
+            return self.saved_columns();
+        }
         let (mut named, mut seen) = (Vec::new(), HashSet::new());
         for name in &self.request.layout.columns {
             let columns =
@@ -30,6 +33,31 @@ impl Table<'_> {
             named.extend(columns);
         }
         Ok(named)
+    }
+
+    fn has_saved_columns(&self) -> bool {
+        let request = self.request;
+        self.header.present
+            && request.layout.columns.is_empty()
+            && !request.settled.columns.is_empty()
+    }
+
+    fn saved_columns(&self) -> Result<Vec<usize>> {
+        let (header, saved) = (&self.header, &self.request.settled.columns);
+        // There can be thousands, and a name can repeat.
+        let mut places = HashMap::<_, Vec<_>>::new();
+        (0..header.width())
+            .rev()
+            .for_each(|at| places.entry(header.label(at)).or_default().push(at));
+        let place = |name: &String| {
+            let place = places.get_mut(name).and_then(Vec::pop);
+            place.ok_or_else(|| Error::MissingColumn(name.clone()))
+        };
+        let found = saved.iter().map(place).collect::<Result<_, _>>().context(header.place())?;
+        match saved.iter().find(|name| !places[*name].is_empty()) {
+            Some(name) => Err(Error::ExtraColumn(name.clone())).context(header.place()),
+            None => Ok(found),
+        }
     }
 
     /// The id and the data. Unless `data` is given, it is whatever suits the table's role.
@@ -47,7 +75,8 @@ impl Table<'_> {
         let taken: HashSet<_> = data.iter().collect();
         let free = (0..self.header.width()).filter(|column| !taken.contains(column));
         let id = self.id(&free.clone().map(|at| (at, self.holds(at))).collect::<Vec<_>>())?;
-        let left_out = free.filter(|&at| !is_given && id != Some(at)).collect();
+        let left_out =
+            free.filter(|&at| (!is_given || self.has_saved_columns()) && id != Some(at)).collect();
         Ok(Columns { id, data, left_out, presumed_text: Vec::new() })
     }
 
@@ -94,13 +123,21 @@ impl Table<'_> {
         Ok(columns)
     }
 
-    /// The column that `--id` names, else one of `free`: that called `id`, else the first named
+    /// The column that `--id` names or the saved file has, else one of `free`: that called `id`, else the first named
     /// like an id, else the first of text that is no mere category.
     fn id(&self, free: &[(usize, Content)]) -> Result<Option<usize>> {
         let Self { header, sample, role, .. } = self;
         let layout = &self.request.layout;
         if let Some(name) = &layout.id {
             return header.find(name).map(Some).with_context(|| format!("--id {name}"));
+        }
+        if let Some(name) = self.request.settled.id_column.as_ref().filter(|_| header.present) {
+            return header.find(name).map(Some).with_context(|| {
+                format!(
+                    "the saved ids are from column {}, unless --id names another",
+                    excerpt(name)
+                )
+            });
         }
         let find = |is_id: &dyn Fn(usize, Content) -> bool| {
             let mut filled = free.iter().filter(|(_, holds)| *holds != Content::Missing);
@@ -143,7 +180,9 @@ impl Table<'_> {
             columns.id.map_or("row numbers".into(), |id| format!("from column {}", labels(&[id]))),
         )];
         if !columns.left_out.is_empty() {
-            let why = if self.header.lists.is_empty() {
+            let why = if self.has_saved_columns() {
+                "as not among the saved columns"
+            } else if self.header.lists.is_empty() {
                 "as text, ids or blank"
             } else {
                 "beside the list"

@@ -5,10 +5,11 @@ use ostov::names::is_id;
 
 use super::cell::{Content, Tally, content, is_fraction};
 use super::{Header, Record, Role, Sheet, TELLING_ROWS};
-use crate::flags::Layout;
+use crate::read::Request;
 
 /// Removes the header from the sheet, if it has one.
-pub fn take_header(sheet: &mut Sheet, role: Role, layout: &Layout) -> Result<Header> {
+pub fn take_header(sheet: &mut Sheet, role: Role, request: &Request) -> Result<Header> {
+    let Request { layout, settled, .. } = request;
     let stated = layout.header();
     let sample = &sheet.sample;
     let start = table_start(sample).context("there is no data, only comments")?;
@@ -23,8 +24,10 @@ pub fn take_header(sheet: &mut Sheet, role: Role, layout: &Layout) -> Result<Hea
     // Above strings, which may be anything, a header is known by the name that the user gave.
     let is_given = |name: &String| header.names.iter().any(|own| own.eq_ignore_ascii_case(name));
     let is_named = role == Role::Strings && layout.columns.iter().any(is_given);
+    let is_saved = |name: &String| content(name) == Content::Word && header.names.contains(name);
+    let is_known = settled.columns.first().is_some_and(is_saved);
     header.present = stated
-        .or((has_row_names || is_named).then_some(true))
+        .or((has_row_names || is_named || is_known).then_some(true))
         .or_else(|| (role == Role::Pairs && is_edge(first, &below)).then_some(false))
         .or_else(|| is_header(first, &below, role))
         .with_context(|| could_be_header(first.line))?;

@@ -53,7 +53,7 @@ impl<'a> Table<'a> {
             Header::of_schema(schema)
         } else {
             counts = Counts::take(&mut sheet);
-            first_row::take_header(&mut sheet, role, &request.layout)?
+            first_row::take_header(&mut sheet, role, request)?
         };
         let mut sample = std::mem::take(&mut sheet.sample);
         sample.retain(|row| !row.is_remark() && (!row.hashed || header.fits(row)));

@@ -78,7 +78,13 @@ impl Table<'_> {
         });
         let ids = columns.id.map(|id| Ids { name: header.name(id).map(str::to_owned), texts: ids });
         let column_names = header.labels(columns.data.iter().copied());
-        let origin = Origin { is_text, lines, column_names };
+        let origin = Origin {
+            is_text,
+            lines,
+            column_names,
+            has_header: header.present,
+            ..Origin::default()
+        };
         let mut roster = Roster { ids, origin, listing, notes };
         roster.leave_out(skipped, total)?;
         Ok(roster)

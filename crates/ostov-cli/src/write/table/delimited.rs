@@ -34,6 +34,7 @@ pub fn write(
                 Cells::Integers(cell) => {
                     out.write_all(cell(row).map_or("", |n| integer.format(n)).as_bytes())?;
                 }
+                Cells::Marks(cell) => write!(out, "{}", cell(row) == Some(true))?,
                 // The shortest digits that read back as the same float64.
                 Cells::Floats(cell) => {
                     out.write_all(cell(row).map_or("", |x| float.format(x)).as_bytes())?;

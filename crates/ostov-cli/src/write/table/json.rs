@@ -20,6 +20,7 @@ pub fn write(table: &Table, out: &mut Sink) -> io::Result<()> {
             match &column.cells {
                 Cells::Text(cell) => to_writer(&mut *out, &cell(row))?,
                 Cells::Integers(cell) => to_writer(&mut *out, &cell(row))?,
+                Cells::Marks(cell) => to_writer(&mut *out, &cell(row))?,
                 Cells::Floats(cell) => to_writer(&mut *out, &cell(row))?,
             }
         }

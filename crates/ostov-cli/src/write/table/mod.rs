@@ -1,5 +1,6 @@
 //! A table of text and numbers, in any of the formats that hold one.
 
+mod aligned;
 mod delimited;
 mod json;
 mod parquet;
@@ -27,6 +28,7 @@ enum Cells<'a> {
     Text(ByRow<'a, &'a str>),
     Integers(ByRow<'a, i64>),
     Floats(ByRow<'a, f64>),
+    Marks(ByRow<'a, bool>),
 }
 
 type ByRow<'a, T> = Box<dyn Fn(usize) -> Option<T> + 'a>;
@@ -44,11 +46,27 @@ impl<'a> Column<'a> {
         Self { name: name.into(), cells: Cells::Floats(Box::new(cell)) }
     }
 
+    pub fn marks(name: &str, cell: impl Fn(usize) -> bool + 'a) -> Self {
+        Self { name: name.into(), cells: Cells::Marks(Box::new(move |row| Some(cell(row)))) }
+    }
+
+    pub fn counts(name: &str, cell: impl Fn(usize) -> usize + 'a) -> Self {
+        Self::integers(name, move |row| Some(cell(row) as i64))
+    }
+
     /// The id of the item in each row, or its number if there are no ids.
     pub fn items(name: &str, ids: Option<&'a Ids>, item: impl Fn(usize) -> usize + 'a) -> Self {
+        Self::some_items(name, ids, move |row| Some(item(row)))
+    }
+
+    pub fn some_items(
+        name: &str,
+        ids: Option<&'a Ids>,
+        item: impl Fn(usize) -> Option<usize> + 'a,
+    ) -> Self {
         match ids {
-            Some(ids) => Self::text(name, move |row| Some(ids.get(item(row)))),
-            None => Self::integers(name, move |row| Some(item(row) as i64)),
+            Some(ids) => Self::text(name, move |row| Some(ids.get(item(row)?))),
+            None => Self::integers(name, move |row| Some(item(row)? as i64)),
         }
     }
 }
@@ -64,6 +82,7 @@ impl Table<'_> {
         match format {
             TableFormat::Csv => return delimited::write(self, b',', guard_formulas, out),
             TableFormat::Tsv => return delimited::write(self, b'\t', guard_formulas, out),
+            TableFormat::Aligned => aligned::write(self, out)?,
             TableFormat::Json => json::write(self, out)?,
             TableFormat::Parquet => parquet::write(self, out)?,
         }
@@ -120,6 +139,8 @@ mod tests {
             text(TableFormat::Json),
             "[\n{\"a\":\"007\",\"a_2_2\":-7,\"a_2\":0.5},\n{\"a\":null,\"a_2_2\":null,\"a_2\":null}\n]\n"
         );
+
+        assert_eq!(text(TableFormat::Aligned), "a     a  a_2\n007  -7  0.5\n\n");
 
         let mut file = tempfile::tempfile().unwrap();
         write_gaps(TableFormat::Parquet, &mut file);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use parquet::basic::{Compression, LogicalType, Repetition, Type as Physical};
-use parquet::data_type::{ByteArrayType, DataType, DoubleType, Int64Type};
+use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedColumnWriter, SerializedFileWriter};
@@ -45,6 +45,7 @@ fn write_groups(table: &Table, out: &mut Sink) -> Result<()> {
                         write_batch::<ByteArrayType>(cells, &mut chunk)?;
                     }
                     Cells::Integers(cell) => write_batch::<Int64Type>(rows.map(cell), &mut chunk)?,
+                    Cells::Marks(cell) => write_batch::<BoolType>(rows.map(cell), &mut chunk)?,
                     Cells::Floats(cell) => write_batch::<DoubleType>(rows.map(cell), &mut chunk)?,
                 }
             }
@@ -60,6 +61,7 @@ fn schema(table: &Table) -> Result<Type> {
         let (physical, logical) = match column.cells {
             Cells::Text(_) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
             Cells::Integers(_) => (Physical::INT64, None),
+            Cells::Marks(_) => (Physical::BOOLEAN, None),
             Cells::Floats(_) => (Physical::DOUBLE, None),
         };
         let field = Type::primitive_type_builder(&name, physical).with_logical_type(logical);

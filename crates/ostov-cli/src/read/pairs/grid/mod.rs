@@ -5,10 +5,10 @@ mod plan;
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
-use ostov::EdgeStream;
 
 use super::matrix::{Matrix, Shape};
 use crate::dataset::{Dataset, Place};
+use crate::read::Links;
 use crate::read::table::cell::{Content, content};
 use crate::read::table::{Columns, Sheet, Table};
 use crate::read::{Request, limits};
@@ -60,7 +60,7 @@ pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
     Ok(())
 }
 
-pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(mut sheet: Sheet, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a distance matrix")?;
     ensure!(
         !request.layout.names_columns(),
@@ -74,12 +74,12 @@ pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<D
         sheet.use_only(&all, &[0])?;
     }
 
-    let (mut stream, mut matrix, mut waiting) = (Some(stream), None, Vec::new());
+    let (mut links, mut matrix, mut waiting) = (Some(links), None, Vec::new());
     // The last row waits, since the next line may go on with it.
     let mut push = |waiting: &mut Vec<Row>, complete: usize| {
-        if let Some(stream) = stream.take() {
+        if let Some(links) = links.take() {
             let (shape, size, _) = best_shape(&waiting[..complete], plan.size);
-            let new = matrix.insert(Matrix::new(shape, size, request, stream));
+            let new = matrix.insert(Matrix::new(shape, size, request, links));
             let mut names = plan.names.iter().flatten();
             names.try_for_each(|name| new.add_name(name)).context(plan.top)?;
         }
