@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail};
-use ostov::{Builder, Catalogue, Metric, Points, Recipe, Strings, Tree};
+use ostov::{Batch, Builder, Catalogue, Metric, Points, Recipe, Strings, Tree};
 
 use crate::dataset::{Items, Roster};
 use crate::settings::{Settings, as_flag};
@@ -63,10 +63,14 @@ pub fn tree(settings: &Settings, items: Items) -> Result<Tree> {
 }
 
 pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<Catalogue> {
-    let metric = items.metric();
+    let (metric, named) = (items.metric(), &settings.request.layout.columns);
     let batch = match items {
         Items::Saved(catalogue) => return Ok(*catalogue),
         Items::Forest(forest) => return Ok(Catalogue::of_tree(forest, roster.lasting_ids()?)?),
+        // A later table must have its weights taken from the same column.
+        Items::Edges { .. } if !named.is_empty() => {
+            Batch { columns: Some(named.clone()), ..items.into_batch(roster, false)? }
+        }
         // As calls, so that a later batch may bring hashes or chewBBACA's codes.
         items => items.into_batch(roster, matches!(metric, Metric::Alleles { .. }))?,
     };

@@ -16,7 +16,7 @@ pub fn run(
     outputs: &Outputs,
 ) -> Result<()> {
     let input = || settings.input.to_string();
-    let find = |id| find(id, &dataset.roster).with_context(input);
+    let find = |id| find(id, &dataset.roster, settings.request.layout.no_id).with_context(input);
     let (a, b) = (find(&ends[0])?, find(&ends[1])?);
     let subject = Subject::build(settings, dataset)?;
     let summary = subject.summary(&[]);
@@ -34,9 +34,10 @@ pub fn run(
     Ok(())
 }
 
-fn find(wanted: &str, roster: &Roster) -> Result<usize> {
+fn find(wanted: &str, roster: &Roster, by_row: bool) -> Result<usize> {
     let shown = excerpt(wanted);
-    let Some(ids) = &roster.ids else {
+    let Some(ids) = roster.ids.as_ref().filter(|_| !by_row || roster.origin.has_gaps_in_numbers)
+    else {
         let row = wanted.parse().ok();
         return row.with_context(|| {
             format!(

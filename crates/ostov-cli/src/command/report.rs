@@ -42,7 +42,7 @@ fn layout(settings: &Settings, subject: &Subject) -> Result<Option<Layout>> {
     let origin = &subject.roster.origin;
     let (names, is_scaled) = match subject.catalogue() {
         Some(saved) => (saved.columns(), saved.recipe().standardize),
-        None => (origin.has_header.then_some(&*origin.column_names), settings.standardize),
+        None => (origin.has_names.then_some(&*origin.column_names), settings.standardize),
     };
     // Axes keep their units, but a projection should weigh the columns as the tree did.
     let scaled = (is_scaled && points.columns() > 2).then(|| points.standardized()).transpose()?;

@@ -20,7 +20,7 @@ impl Items {
                 bail!("this is a finished tree; give the items or the edges themselves")
             }
         };
-        let columns = roster.origin.has_header.then(|| roster.origin.column_names.clone());
+        let columns = roster.origin.has_names.then(|| roster.origin.column_names.clone());
         Ok(Batch { rows, ids: roster.lasting_ids()?, columns })
     }
 }

@@ -33,8 +33,8 @@ pub struct Origin {
     pub is_text: bool,
     pub lines: LineNumbers,
     pub column_names: Vec<String>,
-    /// The names are the file's own, and not just positions.
-    pub has_header: bool,
+    /// The names tell which columns to take from a later batch.
+    pub has_names: bool,
     /// The ids are only the numbers of the rows that were not skipped.
     pub has_gaps_in_numbers: bool,
 }

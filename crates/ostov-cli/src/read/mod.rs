@@ -82,13 +82,17 @@ fn read_sheet(mut sheet: Sheet, request: &Request, links: Links) -> Result<Datas
         Some(kind) => kind,
         None if request.metric.is_some() => Kind::Points,
         None if grid::is_plain(&sheet, request) => Kind::Matrix,
+        None if request.settled.has_edges() && !request.settled.columns.is_empty() => Kind::Edges,
         None if edges::is_plain(&sheet, request) => Kind::Edges,
         None if request.wants_pairs() => Kind::Matrix,
         None => Kind::Points,
     };
     match kind {
         Kind::Matrix => grid::read(sheet, request, links),
-        Kind::Edges => edges::read(Table::new(sheet, Role::Pairs, request)?, request, links),
+        Kind::Edges => {
+            let request = &request.with_saved_columns();
+            edges::read(Table::new(sheet, Role::Pairs, request)?, request, links)
+        }
         Kind::Points | Kind::Strings => items::read(Table::new(sheet, role, request)?, request),
     }
 }

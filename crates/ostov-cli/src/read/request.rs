@@ -75,6 +75,15 @@ impl Request {
         request
     }
 
+    /// As if `--columns` had been given again.
+    pub fn with_saved_columns(&self) -> Self {
+        let mut request = self.clone();
+        if request.layout.columns.is_empty() {
+            request.layout.columns.clone_from(&self.settled.columns);
+        }
+        request
+    }
+
     /// Nothing says what kind of input this is.
     pub fn is_open(&self) -> bool {
         self.kind.is_none() && self.metric.is_none()

@@ -39,7 +39,7 @@ impl Task {
     }
 
     /// Whether the result is a table that people read for themselves.
-    pub fn is_summary(&self) -> bool {
+    pub fn is_for_reading(&self) -> bool {
         matches!(self, Self::Scan | Self::Explain(_) | Self::Add { dry_run: true, .. })
     }
 

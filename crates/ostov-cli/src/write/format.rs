@@ -76,7 +76,7 @@ impl Format {
     pub fn check(self, task: &Task, similarity: bool) -> Result<()> {
         let is_tree = matches!(task, Task::Tree);
         ensure!(
-            !task.is_summary() || matches!(self, Self::Table(_)),
+            !task.is_for_reading() || matches!(self, Self::Table(_)),
             "-o: the result is a table; {USE_TABLE}"
         );
         ensure!(

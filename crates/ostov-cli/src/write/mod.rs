@@ -50,7 +50,7 @@ impl Outputs {
         let is_watched = matches!(result, Destination::Stdout) && io::stdout().is_terminal();
         let outputs = Self {
             result,
-            format: match task.is_summary() && is_watched {
+            format: match task.is_for_reading() && is_watched {
                 true => Format::Table(TableFormat::Aligned),
                 false => settings.format,
             },

@@ -28,6 +28,8 @@ fn every_kind_of_item_gives_the_tree_of_a_fresh_run() {
     for (header, first, batch, flags) in [
         ("", "0,0\n3,4\n9,9\n", "0.1,2\n", ""),
         ("id,x,y\n", "a,0,0\nb,3,4\nc,9,9\n", "d,1,2\ne,9,8\n", "--min-samples 2"),
+        ("", "0,0,7\n3,4,1\n", "9,1,2\n", "--columns 3,1"),
+        ("from,to,weight,time\n", "a,b,1,5\n", "b,c,2,7\n", "--columns from,to,time"),
         ("id,x,y\n", "a,0,0\nb,3,4\n", "d,9,9\n", "--box 10"),
         ("id,x,y,z\n", "a,0,0,7\nb,3,4,1\n", "d,9,9,2\n", "--columns y,x"),
         ("id,lon,lat\n", "a,0,50\nb,3,40\n", "c,1,41\n", "--metric haversine --unit mi"),
@@ -56,9 +58,9 @@ fn edges_go_on_from_the_saved_ids_even_in_their_ties() {
     }
     let whole = "p sp 4 3\na 1 2 5\na 2 3 1\na 4 1 2\n";
     check("p sp 3 2\na 1 2 5\na 2 3 1\n", "p sp 4 1\na 4 1 2\n", whole, "");
-    let whole = "4 3\n0 1 5\n1 2 1\n3 1 2\n";
-    check("3 2\n0 1 5\n1 2 1\n", "4 1\n3 1 2\n", whole, "");
-    check("3 2\n0 1 5\n1 2 1\n", "source,target,weight\n3,1,2\n", whole, "");
+    let (first, whole) = ("3 2\n0 1 5\n1 2 1\n", "4 3\n0 1 5\n1 2 1\n3 1 2\n");
+    check(first, "4 1\n3 1 2\n", whole, "--kind edges");
+    check(first, "source,target,weight\n3,1,2\n", whole, "--kind edges");
 }
 
 #[test]

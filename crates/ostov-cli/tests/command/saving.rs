@@ -19,9 +19,11 @@ fn a_saved_file_stands_in_for_its_data() {
         folder.run(&args.replace('@', "s.ostov")).prints(&expected);
         folder.run(&args.replace('@', "packed.gz")).prints(&expected);
     }
+    // Under one name, which is the title.
     folder.output("report in.csv -t 1 -o a.svg");
-    folder.output("report s.ostov -o b.svg");
-    assert_eq!(folder.read("a.svg").replace("in.csv", "s.ostov"), folder.read("b.svg"));
+    folder.write("in.csv", folder.bytes("s.ostov"));
+    folder.output("report in.csv -o b.svg");
+    assert_eq!(folder.read("a.svg"), folder.read("b.svg"));
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Which column is the id, and which are data.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail, ensure};
-use ostov::{Error, names};
+use ostov::names;
 
 use super::cell::{Content, plain_number};
 use super::{Record, Role, Table};
@@ -22,8 +22,8 @@ pub struct Columns {
 impl Table<'_> {
     /// The columns that `--columns` names, or else those of the saved file, in that order.
     pub fn named_columns(&self) -> Result<Vec<usize>> {
-        if self.has_saved_columns() {
-            return self.saved_columns();
+        if let Some(saved) = self.saved_columns()? {
+            return Ok(saved);
         }
         let (mut named, mut seen) = (Vec::new(), HashSet::new());
         for name in &self.request.layout.columns {
@@ -33,31 +33,6 @@ impl Table<'_> {
             named.extend(columns);
         }
         Ok(named)
-    }
-
-    fn has_saved_columns(&self) -> bool {
-        let request = self.request;
-        self.header.present
-            && request.layout.columns.is_empty()
-            && !request.settled.columns.is_empty()
-    }
-
-    fn saved_columns(&self) -> Result<Vec<usize>> {
-        let (header, saved) = (&self.header, &self.request.settled.columns);
-        // There can be thousands, and a name can repeat.
-        let mut places = HashMap::<_, Vec<_>>::new();
-        (0..header.width())
-            .rev()
-            .for_each(|at| places.entry(header.label(at)).or_default().push(at));
-        let place = |name: &String| {
-            let place = places.get_mut(name).and_then(Vec::pop);
-            place.ok_or_else(|| Error::MissingColumn(name.clone()))
-        };
-        let found = saved.iter().map(place).collect::<Result<_, _>>().context(header.place())?;
-        match saved.iter().find(|name| !places[*name].is_empty()) {
-            Some(name) => Err(Error::ExtraColumn(name.clone())).context(header.place()),
-            None => Ok(found),
-        }
     }
 
     /// The id and the data. Unless `data` is given, it is whatever suits the table's role.

@@ -13,6 +13,7 @@ mod preamble;
 mod record;
 mod role;
 mod rows;
+mod saved;
 mod sheet;
 
 use anyhow::{Result, bail, ensure};

@@ -6,7 +6,7 @@ use super::cell::{Content, Tally};
 use super::{Columns, Counts, Record, Role, Table, check_promise};
 use crate::console::excerpt;
 use crate::dataset::{Ids, LineNumbers, Listed, Listing, Origin, Roster, Texts};
-use crate::read::limits;
+use crate::read::{Request, limits};
 
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
@@ -78,13 +78,10 @@ impl Table<'_> {
         });
         let ids = columns.id.map(|id| Ids { name: header.name(id).map(str::to_owned), texts: ids });
         let column_names = header.labels(columns.data.iter().copied());
-        let origin = Origin {
-            is_text,
-            lines,
-            column_names,
-            has_header: header.present,
-            ..Origin::default()
-        };
+        // Positions serve as names where they chose the first batch's columns.
+        let Request { layout, settled, .. } = self.request;
+        let has_names = header.present || (settled.kind.is_none() && !layout.columns.is_empty());
+        let origin = Origin { is_text, lines, column_names, has_names, ..Origin::default() };
         let mut roster = Roster { ids, origin, listing, notes };
         roster.leave_out(skipped, total)?;
         Ok(roster)
