@@ -69,6 +69,7 @@ pub enum Command {
     },
     /// Add items to a saved file, and print the lasting cluster numbers of all
     #[command(after_help = examples::ADD)]
+    #[command(mut_arg("save", |flag| flag.hide(true)), mut_arg("overwrite", |flag| flag.hide(true)))]
     Add {
         /// A file that --save made; it is updated, and settles the metric and the columns
         #[arg(conflicts_with_all = ["save", "overwrite"])]
