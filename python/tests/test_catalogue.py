@@ -199,3 +199,31 @@ def test_numbered_columns_are_matched_by_name_too():
     catalogue = ostov.Catalogue(pd.DataFrame([[0, 9]]))
     catalogue.add(pd.DataFrame({1: [9], 0: [0]}))
     assert catalogue.tree.weights.tolist() == [0]
+
+
+@pytest.mark.parametrize("is_pickled", [False, True])
+def test_a_backup_does_not_hide_the_batch_of_another_process(tmp_path, is_pickled):
+    path = tmp_path / "shared.ostov"
+    ostov.Catalogue([0, 1]).save(path)
+    ours, theirs = ostov.load(path), ostov.load(path)
+    theirs.add([5])
+    theirs.save(path)
+    ours.save(tmp_path / "backup.ostov")
+    ours = pickle.loads(pickle.dumps(ours)) if is_pickled else ours
+    with pytest.raises(OSError, match="has changed"):
+        ours.save(path)
+
+
+def test_an_error_can_name_a_known_row():
+    with pytest.raises(ValueError, match="of the catalogue"):
+        ostov.Catalogue([[0.0, 5], [2, 7]]).add([[1e-200, 5]])
+
+
+def test_a_cut_that_blocks_a_batch_can_be_forgotten():
+    catalogue = ostov.Catalogue([0, 1, 10], max_distance=2)
+    catalogue.cut(2)
+    with pytest.raises(ValueError, match="n_clusters=2"):
+        catalogue.add([50])
+    catalogue.forget(2)
+    assert len(catalogue.add([])) == len(catalogue.add([50])) == 0
+    assert len(catalogue) == 4

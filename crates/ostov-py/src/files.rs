@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::UNIX_EPOCH;
 
 use atomic_write_file::AtomicWriteFile;
 use pyo3::exceptions::PyOSError;
@@ -36,11 +36,16 @@ pub fn exception(path: &Path, error: &io::Error) -> PyErr {
 }
 
 /// A file as it was when last read or written.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, FromPyObject, IntoPyObject)]
 pub struct Version {
-    path: PathBuf,
-    stamp: (SystemTime, u64),
+    #[pyo3(item)]
+    pub path: PathBuf,
+    #[pyo3(item)]
+    stamp: Stamp,
 }
+
+/// The time of the last change, in nanoseconds, and the length.
+type Stamp = (u128, u64);
 
 impl Version {
     pub fn of(path: &Path, file: &File) -> io::Result<Self> {
@@ -64,6 +69,7 @@ impl Version {
     }
 }
 
-fn stamp(metadata: &fs::Metadata) -> io::Result<(SystemTime, u64)> {
-    Ok((metadata.modified()?, metadata.len()))
+fn stamp(metadata: &fs::Metadata) -> io::Result<Stamp> {
+    let changed = metadata.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+    Ok((changed.as_nanos(), metadata.len()))
 }

@@ -8,7 +8,7 @@ use pyo3::pybacked::PyBackedStr;
 use crate::error::exception;
 use crate::tree::Tree;
 
-type CandidateRow = (usize, usize, f64, Option<f64>, Option<f64>, usize, usize, bool);
+type CandidateRow = (usize, usize, f64, Option<f64>, Option<f64>, Option<f64>, usize, usize, bool);
 type OutlineRow = (i32, usize, usize, Option<f64>, Option<i32>, Option<f64>);
 type Chain = (Vec<usize>, Vec<f64>, Option<usize>);
 
@@ -16,7 +16,17 @@ type Chain = (Vec<usize>, Vec<f64>, Option<usize>);
 pub fn scan(py: Python, tree: &Tree) -> Vec<CandidateRow> {
     let row = |cut: Candidate| {
         let Candidate { clusters, major, threshold, spacing, gap, largest, singletons, .. } = cut;
-        (clusters, major, threshold, spacing, gap, largest, singletons, cut.is_widest)
+        (
+            clusters,
+            major,
+            threshold,
+            spacing,
+            gap,
+            cut.clear_gap,
+            largest,
+            singletons,
+            cut.is_widest,
+        )
     };
     py.detach(|| tree.tree.scan()).into_iter().map(row).collect()
 }
@@ -40,10 +50,6 @@ pub fn path(py: Python, tree: &Tree, a: usize, b: usize) -> PyResult<Option<Chai
 /// Up to three of the `ids` that are spelt much like `unknown`, the likeliest first.
 #[pyfunction]
 pub fn near_ids(unknown: &str, ids: Vec<PyBackedStr>) -> Vec<String> {
-    let unknown = unknown.to_lowercase();
-    let likeness = |id: &str| strsim::jaro_winkler(&unknown, &id.to_lowercase());
-    let scored = ids.iter().map(|id| (likeness(id), id));
-    let mut near: Vec<_> = scored.filter(|(score, _)| *score > 0.75).collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
-    near.into_iter().take(3).map(|(_, id)| id.to_string()).collect()
+    let near = ostov::names::near_ids(unknown, ids.iter().map(|id| &**id));
+    near.into_iter().map(str::to_owned).collect()
 }

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor};
 use std::path::PathBuf;
 
 use numpy::PyArray1;
-use ostov::{Catalogue, Change, Cut, Event, Numbering};
+use ostov::{Catalogue, Change, Numbering};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -31,12 +31,14 @@ type NearestRow = (Name, Option<Name>, Option<f64>);
 #[pyclass(module = "ostov._native")]
 pub struct Store {
     catalogue: Catalogue,
-    file: Option<Version>,
+    /// Each file that it was read from or written to.
+    #[pyo3(get, set)]
+    files: Vec<Version>,
 }
 
 impl From<Catalogue> for Store {
     fn from(catalogue: Catalogue) -> Self {
-        Self { catalogue, file: None }
+        Self { catalogue, files: Vec::new() }
     }
 }
 
@@ -51,16 +53,9 @@ impl Store {
     }
 
     fn change(&self, cut: &Numbering, change: Change) -> ChangeRow {
-        let (event, other, bridge) = match change.event {
-            Event::New => ("new", None, None),
-            Event::Grew => ("grew", None, None),
-            Event::Merged { absorbed, bridge } => ("merged", Some(absorbed), bridge),
-            Event::Split { from } => ("split", Some(from), None),
-            Event::Dissolved => ("dissolved", None, None),
-            _ => ("changed", None, None),
-        };
+        let (event, other, bridge) = change.event.fields();
         let bridge = bridge.map(|row| self.name(row));
-        (describe(cut), event, change.cluster, change.size, change.added, other, bridge)
+        (cut.to_string(), event, change.cluster, change.size, change.added, other, bridge)
     }
 }
 
@@ -117,18 +112,21 @@ impl Store {
         }
         let catalogue = py.detach(|| Catalogue::read(file));
         let refused = |error| PyValueError::new_err(format!("{}: {error}", path.display()));
-        Ok(Self { catalogue: catalogue.map_err(refused)?, file: Some(version) })
+        Ok(Self { catalogue: catalogue.map_err(refused)?, files: vec![version] })
     }
 
     fn save(&mut self, py: Python, path: PathBuf) -> PyResult<()> {
         let saved = py.detach(|| {
             let staged = files::stage(&path, |out| self.catalogue.write(out))?;
             let written = staged.as_file().try_clone()?;
-            let _lock = self.file.as_ref().map(|file| file.guard(&path)).transpose()?;
+            let _locks =
+                self.files.iter().map(|file| file.guard(&path)).collect::<Result<Vec<_>, _>>()?;
             staged.commit()?;
             Version::of(&path, &written)
         });
-        self.file = Some(saved.map_err(|error| files::exception(&path, &error))?);
+        let saved = saved.map_err(|error| files::exception(&path, &error))?;
+        self.files.retain(|file| file.path != saved.path);
+        self.files.push(saved);
         Ok(())
     }
 
@@ -147,13 +145,15 @@ impl Store {
         py.detach(|| self.catalogue.clone()).into()
     }
 
-    fn add(&mut self, py: Python, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
-        let settings = self.settings(n_jobs)?;
-        let changes = batch::extend(py, &mut self.catalogue, settings, &items);
+    fn add(this: Bound<Self>, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
+        let settings = this.borrow().settings(n_jobs)?;
+        let changes = batch::extend(this.py(), &mut this.borrow_mut().catalogue, settings, &items);
+        // Naming a known row asks this store for its id.
         let changes = changes.map_err(|failure| failure.exception(&items.names))?;
-        let by_cut = self.catalogue.cuts().iter().zip(changes);
+        let store = this.borrow();
+        let by_cut = store.catalogue.cuts().iter().zip(changes);
         let changes = by_cut.flat_map(|(cut, changes)| std::iter::repeat(cut).zip(changes));
-        Ok(changes.map(|(cut, change)| self.change(cut, change)).collect())
+        Ok(changes.map(|(cut, change)| store.change(cut, change)).collect())
     }
 
     /// Each item after the first `known`, its nearest among those, and their distance.
@@ -185,9 +185,19 @@ impl Store {
         Ok(PyArray1::from_slice(py, numbering.numbers()))
     }
 
+    fn forget(
+        &mut self,
+        n_clusters: Option<ClusterCount>,
+        threshold: Option<f64>,
+        #[pyo3(from_py_with = arguments::min_size)] min_size: usize,
+    ) -> PyResult<()> {
+        let was_kept = self.catalogue.forget(arguments::cut(n_clusters, threshold)?, min_size);
+        was_kept.then_some(()).ok_or_else(|| PyValueError::new_err("no such cut is kept"))
+    }
+
     fn cuts<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyArray1<i32>>)> {
         let cuts = self.catalogue.cuts().iter();
-        cuts.map(|cut| (describe(cut), PyArray1::from_slice(py, cut.numbers()))).collect()
+        cuts.map(|cut| (cut.to_string(), PyArray1::from_slice(py, cut.numbers()))).collect()
     }
 
     fn tree(&self, ids: Option<Bound<PyAny>>) -> PyResult<Tree> {
@@ -225,22 +235,5 @@ impl Store {
 
     fn __len__(&self) -> usize {
         self.catalogue.tree().items()
-    }
-}
-
-/// A cut as the arguments that ask for it.
-fn describe(numbering: &Numbering) -> String {
-    let rule = match numbering.cut() {
-        Cut::Clusters(clusters) => format!("n_clusters={clusters}"),
-        Cut::Threshold(threshold) => format!("threshold={threshold}"),
-        Cut::Genie { clusters, gini_threshold } => {
-            format!("n_clusters={clusters}, gini_threshold={gini_threshold}")
-        }
-        Cut::Hdbscan(hdbscan) => format!("min_cluster_size={}", hdbscan.min_cluster_size),
-        other => format!("{other:?}"),
-    };
-    match numbering.min_size() {
-        1 => rule,
-        least => format!("{rule}, min_size={least}"),
     }
 }

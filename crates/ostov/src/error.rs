@@ -112,6 +112,8 @@ pub enum Error {
     MixedNumbers,
     #[error("only the tree was saved, which under min_samples is not enough to add to")]
     TreeOnly,
+    #[error("the saved cut {cut} would no longer fit: {cause}; drop that cut to add these items")]
+    CutNoLongerFits { cut: String, cause: Box<Error> },
     #[error("the saved file is damaged: {0}")]
     Damaged(String),
     #[error("the file has format {version}, but this release reads format {known}; upgrade ostov")]

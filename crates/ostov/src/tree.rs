@@ -67,6 +67,11 @@ impl Tree {
         self.items - self.edges.len()
     }
 
+    /// How many pairs are left once duplicates are set aside.
+    pub(crate) fn distinct_pairs(&self) -> usize {
+        (self.items - self.edges.partition_point(|edge| edge.weight == 0.0)).pow(2) / 2
+    }
+
     /// The distance at which building stopped, if it was told to.
     pub fn max_distance(&self) -> Option<f64> {
         self.weighting.max_distance

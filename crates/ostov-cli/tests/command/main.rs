@@ -1,11 +1,13 @@
 //! Runs the real binary. One test program, because each takes time to link.
 
+mod adding;
 mod append;
 mod cuts;
 mod damage;
 mod doubtful_pairs;
 mod doubtful_tables;
 mod edges;
+mod insight;
 mod items;
 mod matrices;
 mod methods;
@@ -14,6 +16,7 @@ mod npy;
 mod output;
 mod parquet;
 mod run;
+mod saving;
 mod tables;
 mod text;
 mod usage;

@@ -107,6 +107,13 @@ impl Catalogue {
         Ok(&self.cuts[known.unwrap_or(self.cuts.len() - 1)])
     }
 
+    /// Stops keeping a cut up to date, and drops its numbers. Returns whether it was kept.
+    pub fn forget(&mut self, cut: Cut, min_size: usize) -> bool {
+        let is_meant =
+            |known: &mut Numbering| (known.cut, known.min_size) == (cut, min_size.max(1));
+        self.cuts.extract_if(.., is_meant).count() > 0
+    }
+
     /// Adds items after those it has, and returns the changes to each of its [`cuts`](Self::cuts).
     /// Where that is cheaper than a new build, only pairs with a new item are looked at.
     ///
@@ -137,11 +144,13 @@ impl Catalogue {
                     (self.stock.columns(), self.columns()),
                     (new.columns(), batch.columns.as_deref()),
                 )?;
+                let number = self.stock.points().map(|points| points.values.number());
                 self.stock.append(new, &order)?;
                 let task = Task::adding(added, &self.tree);
                 let tree =
                     self.stock.measure(&self.recipe, builder.weighting(self.tree.weighting), task);
-                tree.and_then(|tree| self.renew(tree)).inspect_err(|_| self.stock.truncate(known))
+                tree.and_then(|tree| self.renew(tree))
+                    .inspect_err(|_| self.stock.truncate(known, number))
             }
         }?;
         if let Some((ids, new)) = self.ids.as_mut().zip(batch.ids) {

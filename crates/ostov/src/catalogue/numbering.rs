@@ -4,6 +4,7 @@
 //! Of several numbers a cluster keeps the oldest, and the rest are never used again.
 
 use std::cmp::Reverse;
+use std::fmt;
 
 use foldhash::HashMap;
 
@@ -33,14 +34,16 @@ pub struct Change {
     pub event: Event,
 }
 
-/// What happened to a cluster. A threshold cut only has the first three.
+/// What happened to a cluster. Under a threshold, clusters only appear, grow and merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
     /// It is made of new items, and of any that were noise.
     New,
-    /// It gained new items.
+    /// It gained items.
     Grew,
+    /// It lost items, and gained none.
+    Shrank,
     /// It took in another, whose number is retired.
     Merged {
         /// That number.
@@ -55,6 +58,35 @@ pub enum Event {
     },
     /// All its items are noise now, and its number is retired.
     Dissolved,
+}
+
+impl Event {
+    /// Its name in a log, the other cluster that it involves, and the row of its bridge.
+    pub fn fields(self) -> (&'static str, Option<i32>, Option<usize>) {
+        match self {
+            Self::New => ("new", None, None),
+            Self::Grew => ("grew", None, None),
+            Self::Shrank => ("shrank", None, None),
+            Self::Merged { absorbed, bridge } => ("merged", Some(absorbed), bridge),
+            Self::Split { from } => ("split", Some(from), None),
+            Self::Dissolved => ("dissolved", None, None),
+        }
+    }
+}
+
+/// The cut's name in a log, such as `threshold=4`.
+impl fmt::Display for Numbering {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.cut {
+            Cut::Clusters(clusters) => write!(out, "n_clusters={clusters}"),
+            Cut::Threshold(threshold) => write!(out, "threshold={threshold}"),
+            Cut::Genie { clusters, gini_threshold } => {
+                write!(out, "n_clusters={clusters}, gini_threshold={gini_threshold}")
+            }
+            Cut::Hdbscan(hdbscan) => write!(out, "min_cluster_size={}", hdbscan.min_cluster_size),
+        }?;
+        if self.min_size > 1 { write!(out, ", min_size={}", self.min_size) } else { Ok(()) }
+    }
 }
 
 impl Numbering {
@@ -85,7 +117,9 @@ impl Numbering {
 
     /// The numbering of a `tree` that has grown, and what changed, in order of first row.
     pub(super) fn renewed(&self, tree: &Tree) -> Result<(Self, Vec<Change>), Error> {
-        let clustering = tree.cut(self.cut)?.min_size(self.min_size);
+        let unfit =
+            |cause| Error::CutNoLongerFits { cut: self.to_string(), cause: Box::new(cause) };
+        let clustering = tree.cut(self.cut).map_err(unfit)?.min_size(self.min_size);
         let (labels, known) = (clustering.labels(), self.numbers.len());
         let mut clusters = vec![Cluster::default(); clustering.clusters()];
         let mut changes = Vec::new();
@@ -100,7 +134,9 @@ impl Numbering {
                 });
                 continue;
             };
-            clusters[heir.label as usize].inherited.push(*heir);
+            clusters[heir.label as usize]
+                .inherited
+                .push(Share { whole: shares.iter().map(|share| share.count).sum(), ..*heir });
             for share in placed() {
                 let source = &mut clusters[share.label as usize].source;
                 *source = source.iter().copied().chain([*share]).max_by_key(Share::claim);
@@ -122,8 +158,9 @@ impl Numbering {
                         next.checked_add(1).ok_or(Error::TooManyItems { items: next as usize })?;
                     note(source.map_or(Event::New, |source| Event::Split { from: source.number }));
                 }
-                [_] if added == 0 => {}
-                [_] => note(Event::Grew),
+                [kept] if kept.count < size => note(Event::Grew),
+                [kept] if kept.count < kept.whole => note(Event::Shrank),
+                [_] => {}
                 [_, others @ ..] => others.iter().for_each(|other| {
                     note(Event::Merged { absorbed: other.number, bridge: bridges[other.first] });
                 }),
@@ -141,6 +178,8 @@ struct Share {
     number: i32,
     label: i32,
     count: usize,
+    /// The size of the old cluster, once this share is known to inherit its number.
+    whole: usize,
     /// The first of their rows.
     first: usize,
 }
@@ -167,8 +206,10 @@ fn shares(numbers: &[i32], labels: &[i32]) -> Vec<Share> {
     for (first, (&number, &label)) in
         numbers.iter().zip(labels).enumerate().filter(|(_, (number, _))| **number != NOISE)
     {
-        shares.entry((number, label)).or_insert(Share { number, label, count: 0, first }).count +=
-            1;
+        shares
+            .entry((number, label))
+            .or_insert(Share { number, label, count: 0, whole: 0, first })
+            .count += 1;
     }
     let mut shares: Vec<_> = shares.into_values().collect();
     shares.sort_unstable_by_key(|share| (share.number, share.first));

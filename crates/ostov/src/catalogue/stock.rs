@@ -3,6 +3,7 @@
 use fearless_simd::Level;
 
 use super::{Recipe, Rows, Table};
+use crate::items::Number;
 use crate::mst::Task;
 use crate::run::Run;
 use crate::scaling::{Scaling, Spread, check_resolved};
@@ -99,9 +100,10 @@ impl Stock {
         Ok(())
     }
 
-    pub fn truncate(&mut self, rows: usize) {
+    /// Goes back to the first `rows`, and to the type of `number` that they had.
+    pub fn truncate(&mut self, rows: usize, number: Option<Number>) {
         match self {
-            Self::Numbers(table, _) => table.truncate(rows),
+            Self::Numbers(table, _) => table.truncate(rows, number.unwrap_or(table.number)),
             Self::Categories(table) => table.codes.truncate(rows * table.codebooks.len()),
             Self::Strings(strings) => strings.truncate(rows),
             Self::Edges(_) => {}

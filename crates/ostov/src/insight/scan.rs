@@ -7,7 +7,9 @@ use crate::Tree;
 use crate::sets::Sets;
 
 const MOST_CANDIDATES: usize = 10;
-/// Without a major merge, a gap is chance if this many of it fit in the range of most weights.
+/// So many items are no outliers, however many others there are.
+const GROUP: usize = 25;
+/// A gap is chance if this many of it fit in the range of most weights.
 const CHANCE_GAPS: f64 = 50.0;
 const MOST_MARKED: usize = 3;
 
@@ -25,7 +27,8 @@ pub struct Candidate {
     pub spacing: Option<f64>,
     /// From the threshold to the spacing.
     pub gap: Option<f64>,
-    /// The same, if the last few strays to join are not counted. Cuts are ranked by this.
+    /// The same, if the last few strays to join are not counted. Cuts are ranked by this. One
+    /// that only sets outliers or parts apart has none.
     pub clear_gap: Option<f64>,
     /// The size of its largest cluster.
     pub largest: usize,
@@ -47,9 +50,9 @@ struct Stage {
 
 impl Tree {
     /// The fewest items in a cluster that [`Tree::scan`] does not take for outliers: 0.5% of them
-    /// all, or 5 if that is more, or a tenth if that is less.
+    /// all or 5, whichever is more, but no more than a tenth. From eight items on, it is at least 2.
     pub fn least_major(&self) -> usize {
-        (self.items / 200).max(5).min(self.items / 10).max(1)
+        (self.items / 200).max(5).min(self.items / 10).max(1 + usize::from(self.items >= 8))
     }
 
     /// Up to ten cuts worth considering, by rising number of clusters. A forest's parts come first.
@@ -58,6 +61,11 @@ impl Tree {
         let distance = |index: usize| self.weighting.distance(self.edges[index].weight);
         let mass = |index: usize| stages[index + 1].joined - stages[index].joined;
         let strays = if least == 1 { 0 } else { (self.items / 50).max(least - 1) };
+
+        if self.edges.is_empty() {
+            return Vec::new();
+        }
+        let chance = (distance(self.edges.len() * 9 / 10) - distance(0)) / CHANCE_GAPS;
 
         // Each gap as the edges at its two ends.
         let (mut gaps, mut floor) = (Vec::new(), 0);
@@ -69,12 +77,14 @@ impl Tree {
                 floor += 1;
             }
             let above = stages[self.edges.len()].joined - stages[next].joined;
-            // Among many small clusters, as of duplicates, no merge is major and none is a stray.
-            let is_among_many = above > strays.max(self.items / 10)
-                && distance(next) - distance(next - 1)
-                    > (distance(self.edges.len() * 9 / 10) - distance(0)) / CHANCE_GAPS;
-            if distance(next) > distance(next - 1) && (mass(next) >= least || is_among_many) {
-                gaps.push((if mass(next) >= least { floor } else { next - 1 }, next));
+            let gap = distance(next) - distance(next - 1);
+            // Short of a major merge, it takes a group too large for outliers, or many small
+            // clusters still to come, as among duplicates.
+            let is_real = mass(next) >= GROUP || above > strays.max(self.items / 10);
+            if gap > 0.0 && mass(next) >= least {
+                gaps.push((floor, next));
+            } else if gap > chance && is_real {
+                gaps.push((next - 1, next));
             }
         }
 
@@ -88,13 +98,22 @@ impl Tree {
         }
         let candidate = |(rank, gap): (usize, &(usize, usize))| Candidate {
             clear_gap: Some(width(gap)),
-            is_widest: rank < MOST_MARKED && 2.0 * width(gap) >= width(&chosen[0]),
+            is_widest: rank < MOST_MARKED
+                && 2.0 * width(gap) >= width(&chosen[0])
+                && width(gap) > chance,
             ..self.candidate(gap.1, stages[gap.1])
         };
         let mut candidates: Vec<_> = chosen.iter().enumerate().map(candidate).collect();
-        if self.parts() > 1 && !self.edges.is_empty() {
-            candidates.truncate(MOST_CANDIDATES - 1);
-            candidates.push(self.candidate(self.edges.len(), stages[self.edges.len()]));
+        // The widest plain gap and a forest's parts are always listed, though never marked for that.
+        let plain =
+            (1..self.edges.len()).map(|next| (next - 1, next)).filter(|gap| width(gap) > 0.0);
+        let widest = plain.max_by(|a, b| width(a).total_cmp(&width(b))).map(|gap| gap.1);
+        let always = [widest, Some(self.edges.len()).filter(|_| self.parts() > 1)];
+        for kept in always.into_iter().flatten() {
+            if candidates.iter().all(|candidate| candidate.clusters != self.items - kept) {
+                candidates.insert(0, self.candidate(kept, stages[kept]));
+            }
+            candidates.truncate(MOST_CANDIDATES);
         }
         candidates.sort_unstable_by_key(|candidate| candidate.clusters);
         candidates

@@ -1,11 +1,11 @@
 //! Tables with an edge in each row.
 
 use anyhow::{Context, Result, ensure};
-use ostov::EdgeStream;
 
 use super::links::Links;
 use super::names::{Keys, Names};
 use super::numbered::{Numbered, Numbering};
+pub use super::signs::{is_plain, refuse_as_points};
 use super::{EdgeCells, roles};
 use crate::console::{count, list};
 use crate::dataset::Dataset;
@@ -17,9 +17,7 @@ use crate::read::table::{Counts, Record, Table, check_promise, could_be_header};
 const DATASETS: [&str; 2] = ["source_dataset_l", "source_dataset_r"];
 const DATASET_JOINT: &str = "-__-";
 
-pub use super::signs::{is_plain, refuse_as_points};
-
-pub fn read(mut table: Table, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a list of edges")?;
     let (ends, weight) = roles::choose(&table, request)?;
     let header = &table.header;
@@ -41,13 +39,13 @@ pub fn read(mut table: Table, request: &Request, stream: EdgeStream) -> Result<D
     match table.counts {
         Some(counts) if is_numbered => {
             let numbering = Numbering::new(counts, true)?;
-            let mut numbered = Numbered::new(numbering, stream);
+            let mut numbered = Numbered::new(numbering, links);
             let parse = |row: &Record, run: &mut _| numbering.parse(row, &cells, run);
             let numbers: Vec<_> = ends.into_iter().chain(weight).collect();
             table.fold(&numbers, &[], parse, |run| numbered.merge(run))?;
             numbered.finish("a list", table.notes)
         }
-        _ => read_named(table, &cells, Links::new(stream)),
+        _ => read_named(table, &cells, links),
     }
 }
 
@@ -74,6 +72,7 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
     let ids: Vec<_> = cells.ends.into_iter().chain(datasets.into_iter().flatten()).collect();
     let pairs = table.fold(cells.weight.as_slice(), &ids, parse, |(ends, weights)| {
         let items = names.items(&ends);
+        links.name(&names.ids)?;
         let mut edges = items.as_chunks().0.iter().zip(weights);
         edges.try_for_each(|(&[a, b], weight)| links.push(a, b, weight))
     })?;
@@ -91,6 +90,5 @@ fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<D
     })?;
     let mut notes = table.notes;
     notes.insert(0, format!("Read {} on {}", count(pairs, "edge"), count(names.len(), "item")));
-    let forest = links.finish(names.len(), &mut notes)?;
-    Ok(super::dataset(forest, Some(names.ids), notes))
+    links.finish(names.len(), Some(names.ids), notes)
 }

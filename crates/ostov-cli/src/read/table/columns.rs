@@ -7,7 +7,7 @@ use ostov::names;
 
 use super::cell::{Content, plain_number};
 use super::{Record, Role, Table};
-use crate::console::{count, list};
+use crate::console::{count, excerpt, list};
 
 #[derive(Default)]
 pub struct Columns {
@@ -20,8 +20,11 @@ pub struct Columns {
 }
 
 impl Table<'_> {
-    /// The columns that `--columns` names, in that order.
+    /// The columns that `--columns` names, or else those of the saved file, in that order.
     pub fn named_columns(&self) -> Result<Vec<usize>> {
+        if let Some(saved) = self.saved_columns()? {
+            return Ok(saved);
+        }
         let (mut named, mut seen) = (Vec::new(), HashSet::new());
         for name in &self.request.layout.columns {
             let columns =
@@ -47,7 +50,8 @@ impl Table<'_> {
         let taken: HashSet<_> = data.iter().collect();
         let free = (0..self.header.width()).filter(|column| !taken.contains(column));
         let id = self.id(&free.clone().map(|at| (at, self.holds(at))).collect::<Vec<_>>())?;
-        let left_out = free.filter(|&at| !is_given && id != Some(at)).collect();
+        let left_out =
+            free.filter(|&at| (!is_given || self.has_saved_columns()) && id != Some(at)).collect();
         Ok(Columns { id, data, left_out, presumed_text: Vec::new() })
     }
 
@@ -94,13 +98,21 @@ impl Table<'_> {
         Ok(columns)
     }
 
-    /// The column that `--id` names, else one of `free`: that called `id`, else the first named
+    /// The column that `--id` names or the saved file has, else one of `free`: that called `id`, else the first named
     /// like an id, else the first of text that is no mere category.
     fn id(&self, free: &[(usize, Content)]) -> Result<Option<usize>> {
         let Self { header, sample, role, .. } = self;
         let layout = &self.request.layout;
         if let Some(name) = &layout.id {
             return header.find(name).map(Some).with_context(|| format!("--id {name}"));
+        }
+        if let Some(name) = self.request.settled.id_column.as_ref().filter(|_| header.present) {
+            return header.find(name).map(Some).with_context(|| {
+                format!(
+                    "the saved ids are from column {}, unless --id names another",
+                    excerpt(name)
+                )
+            });
         }
         let find = |is_id: &dyn Fn(usize, Content) -> bool| {
             let mut filled = free.iter().filter(|(_, holds)| *holds != Content::Missing);
@@ -143,7 +155,9 @@ impl Table<'_> {
             columns.id.map_or("row numbers".into(), |id| format!("from column {}", labels(&[id]))),
         )];
         if !columns.left_out.is_empty() {
-            let why = if self.header.lists.is_empty() {
+            let why = if self.has_saved_columns() {
+                "as not among the saved columns"
+            } else if self.header.lists.is_empty() {
                 "as text, ids or blank"
             } else {
                 "beside the list"
