@@ -5,23 +5,30 @@ use ostov::names::is_id;
 
 use crate::console::{excerpt, list};
 use crate::read::Request;
+use crate::read::table::cell::plain_number;
 use crate::read::table::{Record, Table};
 
-const ENDS: [[&str; 2]; 6] = [
+const ENDS: [[&str; 2]; 7] = [
     ["source", "target"],
     ["src", "dst"],
     ["from", "to"],
     ["query", "reference"],
     ["reference", "query"],
     ["origin", "destination"],
+    ["qseqid", "sseqid"],
 ];
 /// As in `unique_id_l` and `unique_id_r`, or `node1` and `node2`.
 const SUFFIXES: [[&str; 2]; 4] = [["l", "r"], ["1", "2"], ["a", "b"], ["left", "right"]];
 const ITEMS: [&str; 6] = ["node", "vertex", "item", "seq", "sequence", "record"];
 
-/// Both lists are in order of preference.
-const SIMILARITIES: [&str; 3] = ["match_probability", "similarity", "match_weight"];
-const WEIGHTS: [&str; 6] = ["distance", "dist", "weight", "score", "cost", "length"];
+/// Each list is in order of preference.
+const SIMILARITIES: &[&str] =
+    &["match_probability", "similarity", "match_weight", "pident", "bitscore"];
+const DISTANCES: &[&str] = &["distance", "dist", "dissimilarity"];
+const EITHER: &[&str] = &["weight", "score"];
+const COSTS: &[&str] = &["cost", "length", "evalue"];
+/// These also count within a longer name, such as `cosine_similarity`.
+const TELLING: [&str; 3] = ["distance", "dissimilarity", "similarity"];
 
 /// The two columns whose names say that they are the ends of an edge.
 pub fn ends_by_name(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
@@ -32,17 +39,33 @@ pub fn ends_by_name(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
             let stem = name.strip_suffix(first)?;
             let noun = stem.trim_end_matches(['_', '.', ' ']);
             let twin = (is_id(noun) || ITEMS.contains(&noun)).then(|| format!("{stem}{second}"))?;
-            Some([at, find(&twin)?])
+            let is_series =
+                ["0", "3", "c"].iter().any(|end| find(&format!("{stem}{end}")).is_some());
+            Some([at, find(&twin).filter(|_| !is_series)?])
         })
     };
     let by_word = ENDS.iter().find_map(|[first, second]| Some([find(first)?, find(second)?]));
     by_word.or_else(|| names.iter().enumerate().find_map(by_suffix))
 }
 
-pub fn weight_by_name(names: &[impl AsRef<str>]) -> Option<usize> {
-    SIMILARITIES.iter().chain(&WEIGHTS).find_map(|wanted| {
-        names.iter().position(|name| name.as_ref().trim().eq_ignore_ascii_case(wanted))
+/// The column that is named like a weight, and by preference like one of the wanted sense.
+pub fn weight_by_name(names: &[impl AsRef<str>], similarity: bool) -> Option<usize> {
+    let order = match similarity {
+        true => [SIMILARITIES, EITHER, DISTANCES, COSTS],
+        false => [DISTANCES, SIMILARITIES, EITHER, COSTS],
+    };
+    order.concat().into_iter().find_map(|wanted| {
+        let name = |at: usize| names[at].as_ref().trim();
+        let found: Vec<_> = (0..names.len()).filter(|&at| is_called(name(at), wanted)).collect();
+        let is_exact = |&at: &usize| name(at).eq_ignore_ascii_case(wanted);
+        found.iter().copied().find(|at| found.len() == 1 || is_exact(at))
     })
+}
+
+fn is_called(name: &str, wanted: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_within = name.contains(wanted) && !name.contains(&format!("dis{wanted}"));
+    name == wanted || (is_within && TELLING.contains(&wanted))
 }
 
 /// `mash dist` writes two names, a distance, a p-value and shared hashes such as `456/1000`.
@@ -52,21 +75,29 @@ pub fn is_mash(row: &Record) -> bool {
 }
 
 pub fn choose(table: &Table, request: &Request) -> Result<([usize; 2], Option<usize>)> {
-    let header = &table.header;
     ensure!(request.layout.id.is_none(), "an edge has two ids; name them with --columns, not --id");
-    match *table.named_columns()? {
-        [] => {}
-        [a, b] => return Ok(([a, b], None)),
-        [a, b, weight] => return Ok(([a, b], Some(weight))),
+    let (ends, weight) = match *table.named_columns()? {
+        [] => infer(table, request.similarity)?,
+        [a, b] => ([a, b], None),
+        [a, b, weight] => ([a, b], Some(weight)),
         _ => bail!("--columns must name an edge's source, target and weight"),
+    };
+    if table.counts.is_none() {
+        refuse_mixed_ids(&table.sample, ends)?;
     }
+    Ok((ends, weight))
+}
+
+fn infer(table: &Table, similarity: bool) -> Result<([usize; 2], Option<usize>)> {
+    let header = &table.header;
     let ends = ends_by_name(&header.names);
     // pandas and R put an index in front.
     let is_index = |at: usize| at == 0 && header.present && header.name(0).is_none();
     let is_end = |at: usize| ends.is_some_and(|ends| ends.contains(&at));
     let others: Vec<_> = (0..header.width()).filter(|&at| !is_index(at) && !is_end(at)).collect();
-    let (ends, weight) = match (ends, weight_by_name(&header.names), &*others) {
-        (Some(ends), Some(weight), _) | (Some(ends), None, &[weight]) => (ends, Some(weight)),
+    let (ends, weight) = match (ends, weight_by_name(&header.names, similarity), &*others) {
+        (Some(ends), Some(weight), _) => (ends, Some(weight)),
+        (Some(ends), None, &[weight]) if !header.is_id(weight) => (ends, Some(weight)),
         (Some(ends), None, []) => (ends, None),
         (None, None, &[a, b]) => ([a, b], None),
         (None, Some(weight), &[first, a, b]) if first == weight => ([a, b], Some(weight)),
@@ -80,12 +111,34 @@ pub fn choose(table: &Table, request: &Request) -> Result<([usize; 2], Option<us
         ),
     };
     if let Some(name) = weight.and_then(|at| header.name(at)) {
+        let (opposite, sense, remedy) = match similarity {
+            true => ([DISTANCES, COSTS].concat(), "lower", "leave out --similarity"),
+            false => (SIMILARITIES.to_vec(), "higher", "add --similarity"),
+        };
         ensure!(
-            request.similarity || !SIMILARITIES.contains(&&*name.to_lowercase()),
-            "column {} is higher for closer items; add --similarity or, to read it as a distance, \
-             name the three columns with --columns",
+            !opposite.iter().any(|wanted| is_called(name, wanted)),
+            "column {} is {sense} for closer items; {remedy} or, if it is not, name the three \
+             columns with --columns",
             excerpt(name)
         );
     }
     Ok((ends, weight))
+}
+
+/// Ids are text, so a column that went through floats would share no item with the other.
+fn refuse_mixed_ids(sample: &[Record], ends: [usize; 2]) -> Result<()> {
+    let ids = sample.iter().flat_map(|row| ends.map(|end| (row, row.word(end))));
+    let is_whole = |id: &str| id.is_empty() || plain_number(id).is_some_and(|id| id.fract() == 0.0);
+    let float = ids.clone().find(|(_, id)| id.contains('.'));
+    let integer = ids.clone().find(|(_, id)| id.parse::<i64>().is_ok());
+    if let Some(((row, float), (_, integer))) = float.zip(integer) {
+        ensure!(
+            !ids.clone().all(|(_, id)| is_whole(id)),
+            "{}: some ids are written like {} and others like {integer}, so one item could count \
+             as two; save both columns as integers",
+            row.place(),
+            excerpt(float)
+        );
+    }
+    Ok(())
 }

@@ -3,26 +3,66 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
+use ostov::names::is_id;
 
 use super::roles;
 use crate::read::Request;
+use crate::read::table::cell::{Content, Tally, content, is_fraction};
 use crate::read::table::{Counts, Record, Sheet, Table};
+
+/// `sample1` and `sample2` head measurements as often as they head ids.
+const VAGUE_ENDS: [&str; 2] = ["sample", "item"];
+/// These name the ends of an edge, but also coordinates.
+const LETTERS: [[&str; 2]; 2] = [["i", "j"], ["u", "v"]];
+
+#[derive(PartialEq)]
+enum Sign {
+    Absent,
+    Doubtful,
+    Plain,
+}
+
+/// What the names of the columns say, given the rows below them.
+fn by_names(names: &[String], rows: &[&Record]) -> Sign {
+    let Some(ends) = roles::ends_by_name(names) else { return Sign::Absent };
+    let has_weight = roles::weight_by_name(names, false).is_some();
+    let others = (0..names.len()).filter(|at| !names[*at].is_empty() && !ends.contains(at));
+    if others.clone().count() > 1 && !has_weight {
+        return Sign::Absent;
+    }
+    let cells = rows.iter().flat_map(|row| ends.map(|end| row.cell(end)));
+    let is_numeric = Tally::of(cells.clone().map(content)).verdict() == Content::Numeral;
+    let has_fractions = is_numeric && cells.clone().any(is_fraction);
+    let first = names[ends[0]].trim().to_lowercase();
+    let is_vague =
+        !has_weight && !is_id(&first) && VAGUE_ENDS.iter().any(|noun| first.starts_with(noun));
+    let weighs_ids = !has_weight && others.clone().any(|at| is_id(names[at].trim()));
+    match (has_fractions, is_vague) {
+        (true, true) => Sign::Absent,
+        (true, false) => Sign::Doubtful,
+        _ if is_numeric && (is_vague || weighs_ids) => Sign::Doubtful,
+        _ => Sign::Plain,
+    }
+}
 
 /// Whether the header, the line of counts or the flags leave no doubt that these are edges.
 pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
-    let named = &request.layout.columns;
-    if !named.is_empty() {
-        return request.similarity || roles::ends_by_name(named) == Some([0, 1]);
-    }
     let rows: Vec<_> = sheet.sample.iter().filter(|row| !row.hashed).collect();
     let Some((first, last)) = rows.first().zip(rows.last()) else { return false };
-    let names = match sheet.schema() {
-        Some(schema) => schema.names(),
-        None => first.cells().take(first.width()).map(str::to_owned).collect(),
+    let (mut names, below) = match sheet.schema() {
+        Some(schema) => (schema.names(), &rows[..]),
+        None => (first.cells().take(first.width()).map(str::to_owned).collect(), &rows[1..]),
     };
-    let filled = names.iter().filter(|name| !name.is_empty()).count();
-    let has_ends = roles::ends_by_name(&names).is_some()
-        && (filled <= 3 || roles::weight_by_name(&names).is_some());
+    let named = &request.layout.columns;
+    if !named.is_empty() {
+        let is_named = |name: &str| named.iter().any(|own| own.eq_ignore_ascii_case(name.trim()));
+        names.iter_mut().filter(|name| !is_named(name)).for_each(String::clear);
+        return request.similarity
+            || (roles::ends_by_name(named) == Some([0, 1])
+                && by_names(&names, below) == Sign::Plain);
+    }
+    let sign = by_names(&names, below);
+    let has_ends = sign == Sign::Plain || (sign == Sign::Doubtful && request.similarity);
     // Above points, the counts would be of rows and columns.
     let counts_edges = |counts: Counts| {
         rows[1..].iter().all(|row| row.width() == 3 && row.whole(0).and(row.whole(1)).is_some())
@@ -41,26 +81,52 @@ pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
 /// Fails if a table that is about to be read as points could as well be edges.
 pub fn refuse_as_points(table: &Table, data: &[usize]) -> Result<()> {
     let Table { header, sample, .. } = table;
-    let sources: HashSet<_> = sample.iter().map(|row| row.word(0)).collect();
-    let is_loop = |row: &Record| row.word(0) == row.word(1);
-    let is_linked = sample.iter().any(|row| !is_loop(row) && sources.contains(row.word(1)));
-    let ends = |row: &Record| row.whole(0).zip(row.whole(1));
-    let starts_with_source = header.name(0).is_some_and(|name| name.eq_ignore_ascii_case("source"));
+    let rows: Vec<_> = sample.iter().collect();
+    let is_called = |at: usize, wanted: &str| {
+        header.names.get(at).is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+    };
+    // pandas and R put an index in front.
+    let a = usize::from(header.present && header.name(0).is_none() && header.width() > 3);
+    let (b, third) = (a + 1, a + 2);
+    let ids = |at: usize| sample.iter().map(|row| row.word(at)).collect::<HashSet<_>>();
+    let sources = ids(a);
+    let is_loop = |row: &Record| row.word(a) == row.word(b);
+    let is_linked = sample.iter().any(|row| !is_loop(row) && sources.contains(row.word(b)));
+    let ends = |row: &Record| row.whole(a).zip(row.whole(b));
+    let is_numbered = sample.iter().all(|row| ends(row).is_some());
+    let has_letters =
+        LETTERS.iter().any(|[first, second]| is_called(a, first) && is_called(b, second));
+    let weight = roles::weight_by_name(&header.names, false);
+    let has_weight = weight.is_some() || is_called(third, "d") || is_called(third, "w");
     let is_doubtful = match *data {
-        _ if starts_with_source => header.width() == 3,
-        [weight] => weight >= 2 && is_linked,
+        _ if by_names(&header.names, &rows) == Sign::Doubtful => true,
+        _ if has_letters && has_weight && is_numbered => true,
+        _ if is_called(0, "source") => header.width() == 3,
+        // Categories repeat too, but then so do their pairs.
+        [only] if only >= third => {
+            let pairs: HashSet<_> = sample.iter().map(|row| (row.word(a), row.word(b))).collect();
+            let repeats = |at| table.holds(at) == Content::Word && ids(at).len() < pairs.len();
+            is_linked
+                || (header.width() == third + 1
+                    && repeats(a)
+                    && repeats(b)
+                    && 2 * pairs.len() > sample.len())
+        }
         // A grid of heights has its diagonal, and scattered points are not all on one side of it.
-        [0, 1, 2] if !header.present || roles::weight_by_name(&header.names) == Some(2) => {
+        _ if data == [a, b, third] && (!header.present || has_letters || weight == Some(third)) => {
             let is_ordered = sample.iter().all(|row| ends(row).is_some_and(|(a, b)| a < b));
             is_linked
-                && sample.iter().all(|row| ends(row).is_some() && !is_loop(row))
-                && (header.present || table.has_fractions(2) || (is_ordered && sample.len() > 3))
+                && is_numbered
+                && !sample.iter().any(is_loop)
+                && (header.present
+                    || table.has_fractions(third)
+                    || (is_ordered && sample.len() > 3))
         }
         _ => false,
     };
     ensure!(
         !is_doubtful,
-        "the first two columns seem to name pairs of items, so this could be a list of edges; \
+        "two columns seem to name pairs of items, so this could be a list of edges; \
          say which with --kind edges or --kind points"
     );
     Ok(())

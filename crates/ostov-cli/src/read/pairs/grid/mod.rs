@@ -1,5 +1,6 @@
 //! Distance matrices in a table: square or triangular, with or without names, and PHYLIP.
 
+mod diagonal;
 mod plan;
 
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use ostov::EdgeStream;
 use super::matrix::{Matrix, Shape};
 use crate::dataset::{Dataset, Place};
 use crate::read::table::cell::{Content, content};
+use crate::read::table::notation::Notation;
 use crate::read::table::{Columns, Sheet, Table};
 use crate::read::{Request, limits};
 use plan::Plan;
@@ -48,6 +50,12 @@ pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
 
 /// Fails if a table that is about to be read as points names its columns as it does its rows.
 pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
+    ensure!(
+        !has_numeric_header(table),
+        "{} seems to name the columns of a distance matrix; say which this is with --kind matrix \
+         --header or --kind points",
+        table.header.place()
+    );
     let Some(id) = columns.id else { return Ok(()) };
     let names: HashSet<_> = columns.data.iter().filter_map(|&at| table.header.name(at)).collect();
     let ids = table.sample.iter().map(|row| row.word(id));
@@ -60,13 +68,40 @@ pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
     Ok(())
 }
 
-pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
+/// Whether the rows below the first start a square, with or without an index, that has a diagonal
+/// of 0 and the same first row and column.
+fn has_numeric_header(table: &Table) -> bool {
+    let rows = &table.sample[1..];
+    let is_square = |index: usize| {
+        let cell = |row: usize, column| rows[row].number(index + column, Notation::default());
+        (0..rows.len()).all(|at| cell(at, at) == Some(0.0) && cell(at, 0) == cell(0, at))
+            && (0..rows.len()).any(|at| cell(0, at) != Some(0.0))
+    };
+    !table.header.present && rows.len() > 2 && (is_square(0) || is_square(1))
+}
+
+pub fn read(sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<Dataset> {
     request.expect_pairs("a distance matrix")?;
     ensure!(
         !request.layout.names_columns(),
         "a matrix is read whole; leave out --id and --columns"
     );
     let plan = Plan::of(&sheet, &request.layout).context("there is no data")?;
+    let dataset = read_rows(sheet, &plan, request, stream);
+    if !plan.is_count_in_doubt {
+        return dataset;
+    }
+    dataset.with_context(|| {
+        format!("{} is read as the number of items (if it is a cell, add --no-header)", plan.top)
+    })
+}
+
+fn read_rows(
+    mut sheet: Sheet,
+    plan: &Plan,
+    request: &Request,
+    stream: EdgeStream,
+) -> Result<Dataset> {
     limits::check_items(plan.size.unwrap_or(0)).context(plan.top)?;
     sheet.drop_first(plan.start);
     if let Some(schema) = sheet.schema() {
@@ -75,14 +110,33 @@ pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<D
     }
 
     let (mut stream, mut matrix, mut waiting) = (Some(stream), None, Vec::new());
+    // A triangle with no diagonal has a row with no values, which only a name would make visible.
+    let (mut unseen_last, mut seen) = (None, 0);
     // The last row waits, since the next line may go on with it.
     let mut push = |waiting: &mut Vec<Row>, complete: usize| {
         if let Some(stream) = stream.take() {
             let (shape, size, _) = best_shape(&waiting[..complete], plan.size);
+            let lacks_diagonal = diagonal::is_left_out(shape, &waiting[..complete], plan, request)?;
+            let (shape, size) = match shape {
+                Shape::Lower { .. } if lacks_diagonal => (
+                    Shape::Lower { diagonal: false },
+                    size.or(diagonal::padded_size(&waiting[..complete], plan)),
+                ),
+                Shape::Upper { .. } if lacks_diagonal => {
+                    (Shape::Upper { diagonal: false }, plan.size.or(size.map(|size| size + 1)))
+                }
+                _ => (shape, size),
+            };
             let new = matrix.insert(Matrix::new(shape, size, request, stream));
             let mut names = plan.names.iter().flatten();
             names.try_for_each(|name| new.add_name(name)).context(plan.top)?;
+            match shape {
+                Shape::Lower { .. } if lacks_diagonal => new.push(plan.top, None, &[])?,
+                Shape::Upper { diagonal: false } if !plan.is_labelled => unseen_last = size,
+                _ => {}
+            }
         }
+        seen += complete;
         let matrix = matrix.as_mut().context("there is no data")?;
         let mut rows = waiting.drain(..complete);
         rows.try_for_each(|row| matrix.push(row.place, row.label.as_deref(), &row.values))
@@ -98,7 +152,11 @@ pub fn read(mut sheet: Sheet, request: &Request, stream: EdgeStream) -> Result<D
     )?;
     let rest = waiting.len();
     push(&mut waiting, rest)?;
-    matrix.context("there is no data")?.finish(sheet.notes)
+    let mut matrix = matrix.context("there is no data")?;
+    if unseen_last == Some(seen + 1) {
+        matrix.push(plan.top, None, &[])?;
+    }
+    matrix.finish(sheet.notes)
 }
 
 fn join_wrapped(rows: &mut Vec<Row>, lines: Vec<Row>) {
@@ -115,9 +173,10 @@ fn best_shape(rows: &[Row], stated_size: Option<usize>) -> (Shape, Option<usize>
     let width = rows.first().map_or(0, |row| {
         row.values.iter().rposition(|value| !value.is_nan()).map_or(0, |last| last + 1)
     });
+    let is_padded = rows.first().and_then(|row| row.values.first()).is_some_and(|v| v.is_nan());
     // In rising order of preference.
     let candidates = [
-        (Shape::Upper { diagonal: false }, Some(width + 1)),
+        (Shape::Upper { diagonal: false }, Some(width + usize::from(!is_padded))),
         (Shape::Upper { diagonal: true }, Some(width)),
         (Shape::Lower { diagonal: true }, None),
         (Shape::Lower { diagonal: false }, None),

@@ -25,6 +25,10 @@ pub struct Plan {
     pub names: Option<Vec<String>>,
     pub corner: String,
     pub is_labelled: bool,
+    /// The count could also be the first cell of a triangle.
+    pub is_count_in_doubt: bool,
+    /// The line above the first row is blank, as that of a padded triangle with no diagonal is.
+    pub follows_blank: bool,
     /// An indented line goes on with the row above.
     may_wrap: bool,
     is_strict: bool,
@@ -43,6 +47,8 @@ impl Plan {
             names: None,
             corner: String::new(),
             is_labelled: false,
+            is_count_in_doubt: false,
+            follows_blank: false,
             may_wrap: false,
             is_strict: false,
             notation: Notation::default(),
@@ -52,12 +58,19 @@ impl Plan {
         let count = first.whole(first.width().saturating_sub(1)).filter(|&size| {
             first.filled() == 1 && !layout.header && (size > 1 || (size == 1 && rows.len() == 2))
         });
+        let mut steps = rows.iter().enumerate();
+        let is_triangle =
+            steps.clone().all(|(at, row)| row.width() == at + 1 && !is_word(row.cell(0)));
+        let starts_diagonal =
+            steps.all(|(at, row)| row.number(at, plan.notation) == count.map(|size| size as f64));
+        let is_cell = is_triangle && (layout.header() == Some(false) || starts_diagonal);
+        let count = count.filter(|_| !is_cell);
         if let Some(schema) = sheet.schema() {
             plan.start = 0;
             plan.take_names(schema.names(), first);
         } else if let (Some(size), Some(row)) = (count, second) {
             let is_full = |row: &&Record| row.width() == size && !is_word(row.cell(0));
-            plan.size = Some(size);
+            (plan.size, plan.is_count_in_doubt) = (Some(size), is_triangle);
             plan.is_labelled = !rows[1..].iter().take(2).all(is_full);
             let is_phylip = plan.is_labelled && sheet.delimiter() == Some(SPACES);
             plan.may_wrap = is_phylip && !row.text.starts_with(' ');
@@ -72,6 +85,8 @@ impl Plan {
                 || (rows.len() > 1 && rows.iter().zip(1..).all(|(row, at)| is_zero(row, at)))
                     && !is_zero(first, 0);
         }
+        let above = plan.start.checked_sub(1).map_or(0, |above| sheet.sample[above].line);
+        plan.follows_blank = sheet.sample.get(plan.start).is_some_and(|row| row.line == above + 2);
         let body = sheet.sample[plan.start..].iter().take(super::FIRST_ROWS);
         let cells = body.flat_map(|row| row.cells().skip(plan.is_labelled.into()));
         plan.notation = Notation::detect(cells, layout.decimal);
