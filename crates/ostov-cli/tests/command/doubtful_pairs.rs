@@ -1,5 +1,6 @@
 //! Edge lists and matrices that are easily misread.
 
+use crate::parquet::{Column, file};
 use crate::run::{edges, scores, tree};
 
 const EDGES_OR_POINTS: &str = "--kind edges or --kind points";
@@ -110,4 +111,12 @@ fn a_matrix_with_numbers_for_names_is_not_read_as_points() {
         tree(matrix, "").fails(1, "--kind matrix --header or --kind points");
         tree(matrix, "--kind matrix --header").prints(&edges("9,4,0.1 9,7,0.2"));
     }
+}
+
+#[test]
+fn a_matrix_in_parquet_may_end_with_its_index() {
+    let a = Column::Floats(&[Some(0.0), Some(0.5)]);
+    let b = Column::Floats(&[Some(0.5), Some(0.0)]);
+    let matrix = file(&[("a", a), ("b", b), ("sample", Column::Text(&["a", "b"]))], 1);
+    tree(matrix, "").prints(&edges("a,b,0.5"));
 }

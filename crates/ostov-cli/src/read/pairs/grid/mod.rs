@@ -56,12 +56,12 @@ pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
          --header or --kind points",
         table.header.place()
     );
-    let Some(id) = columns.id else { return Ok(()) };
     let names: HashSet<_> = columns.data.iter().filter_map(|&at| table.header.name(at)).collect();
-    let ids = table.sample.iter().map(|row| row.word(id));
+    let ids = table.sample.iter().filter_map(|row| Some(row.word(columns.id?)));
     let shared = ids.filter(|id| names.contains(id) && content(id) == Content::Word).count();
     ensure!(
-        shared < 2 || 2 * shared <= table.sample.len(),
+        (shared < 2 || 2 * shared <= table.sample.len())
+            && !plan::ends_with_names(&table.header.names, &table.sample),
         "rows and columns have the same names, so this could be a distance matrix; say which with \
          --kind matrix or --kind points"
     );
@@ -106,7 +106,7 @@ fn read_rows(
     sheet.drop_first(plan.start);
     if let Some(schema) = sheet.schema() {
         let all: Vec<_> = (0..schema.names().len()).collect();
-        sheet.use_only(&all, &[0])?;
+        sheet.use_only(&all, &[plan.label_column])?;
     }
 
     let (mut stream, mut matrix, mut waiting) = (Some(stream), None, Vec::new());

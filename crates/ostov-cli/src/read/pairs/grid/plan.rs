@@ -25,6 +25,8 @@ pub struct Plan {
     pub names: Option<Vec<String>>,
     pub corner: String,
     pub is_labelled: bool,
+    /// The first, or else the last.
+    pub label_column: usize,
     /// The count could also be the first cell of a triangle.
     pub is_count_in_doubt: bool,
     /// The line above the first row is blank, as that of a padded triangle with no diagonal is.
@@ -47,6 +49,7 @@ impl Plan {
             names: None,
             corner: String::new(),
             is_labelled: false,
+            label_column: 0,
             is_count_in_doubt: false,
             follows_blank: false,
             may_wrap: false,
@@ -67,7 +70,14 @@ impl Plan {
         let count = count.filter(|_| !is_cell);
         if let Some(schema) = sheet.schema() {
             plan.start = 0;
-            plan.take_names(schema.names(), first);
+            let mut names = schema.names();
+            if ends_with_names(&names, &sheet.sample) {
+                names.pop();
+                (plan.is_labelled, plan.label_column) = (true, names.len());
+                (plan.size, plan.names) = (Some(names.len()), Some(names));
+            } else {
+                plan.take_names(names, first);
+            }
         } else if let (Some(size), Some(row)) = (count, second) {
             let is_full = |row: &&Record| row.width() == size && !is_word(row.cell(0));
             (plan.size, plan.is_count_in_doubt) = (Some(size), is_triangle);
@@ -140,7 +150,8 @@ impl Plan {
             Some(value) => Ok(value),
             None if content(text) == Content::Missing => Ok(f64::NAN),
             None => {
-                let row = has_label.then(|| format!(", the row of {}", excerpt(record.word(0))));
+                let row = has_label
+                    .then(|| format!(", the row of {}", excerpt(record.word(self.label_column))));
                 let fault = cell::fault(text, None, self.notation);
                 bail!("{}{}: {fault}", record.place(), row.unwrap_or_default())
             }
@@ -152,13 +163,22 @@ impl Plan {
                 rest.split_whitespace().map(|text| value(text, self.notation.number(text)));
             (name.trim(), values.collect())
         } else {
-            let columns = usize::from(has_label)..record.len();
+            let columns = (0..record.len()).filter(|&at| !has_label || at != self.label_column);
             let values = columns.map(|at| value(record.cell(at), record.number(at, self.notation)));
-            (record.word(0), values.collect())
+            (record.word(self.label_column), values.collect())
         };
         let label = has_label.then(|| label.to_owned());
         Ok(Some(Row { place: record.place(), label, is_wrapped, values: values? }))
     }
+}
+
+/// Whether the last column repeats the names of the others, as pandas' index does in Parquet.
+pub fn ends_with_names(names: &[String], rows: &[Record]) -> bool {
+    (2..names.len()).contains(&rows.len())
+        && rows
+            .iter()
+            .zip(names)
+            .all(|(row, name)| !name.is_empty() && row.word(names.len() - 1) == name)
 }
 
 fn is_comment(record: &Record) -> bool {
