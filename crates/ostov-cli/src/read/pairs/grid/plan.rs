@@ -25,6 +25,12 @@ pub struct Plan {
     pub names: Option<Vec<String>>,
     pub corner: String,
     pub is_labelled: bool,
+    /// The first, or else the last.
+    pub label_column: usize,
+    /// The count could also be the first cell of a triangle.
+    pub is_count_in_doubt: bool,
+    /// The line above the first row is blank, as that of a padded triangle with no diagonal is.
+    pub follows_blank: bool,
     /// An indented line goes on with the row above.
     may_wrap: bool,
     is_strict: bool,
@@ -43,6 +49,9 @@ impl Plan {
             names: None,
             corner: String::new(),
             is_labelled: false,
+            label_column: 0,
+            is_count_in_doubt: false,
+            follows_blank: false,
             may_wrap: false,
             is_strict: false,
             notation: Notation::default(),
@@ -52,12 +61,26 @@ impl Plan {
         let count = first.whole(first.width().saturating_sub(1)).filter(|&size| {
             first.filled() == 1 && !layout.header && (size > 1 || (size == 1 && rows.len() == 2))
         });
+        let mut steps = rows.iter().enumerate();
+        let is_triangle =
+            steps.clone().all(|(at, row)| row.width() == at + 1 && !is_word(row.cell(0)));
+        let starts_diagonal =
+            steps.all(|(at, row)| row.number(at, plan.notation) == count.map(|size| size as f64));
+        let is_cell = is_triangle && (layout.header() == Some(false) || starts_diagonal);
+        let count = count.filter(|_| !is_cell);
         if let Some(schema) = sheet.schema() {
             plan.start = 0;
-            plan.take_names(schema.names(), first);
+            let mut names = schema.names();
+            if ends_with_names(&names, &sheet.sample) {
+                names.pop();
+                (plan.is_labelled, plan.label_column) = (true, names.len());
+                (plan.size, plan.names) = (Some(names.len()), Some(names));
+            } else {
+                plan.take_names(names, first);
+            }
         } else if let (Some(size), Some(row)) = (count, second) {
             let is_full = |row: &&Record| row.width() == size && !is_word(row.cell(0));
-            plan.size = Some(size);
+            (plan.size, plan.is_count_in_doubt) = (Some(size), is_triangle);
             plan.is_labelled = !rows[1..].iter().take(2).all(is_full);
             let is_phylip = plan.is_labelled && sheet.delimiter() == Some(SPACES);
             plan.may_wrap = is_phylip && !row.text.starts_with(' ');
@@ -72,6 +95,8 @@ impl Plan {
                 || (rows.len() > 1 && rows.iter().zip(1..).all(|(row, at)| is_zero(row, at)))
                     && !is_zero(first, 0);
         }
+        let above = plan.start.checked_sub(1).map_or(0, |above| sheet.sample[above].line);
+        plan.follows_blank = sheet.sample.get(plan.start).is_some_and(|row| row.line == above + 2);
         let body = sheet.sample[plan.start..].iter().take(super::FIRST_ROWS);
         let cells = body.flat_map(|row| row.cells().skip(plan.is_labelled.into()));
         plan.notation = Notation::detect(cells, layout.decimal);
@@ -125,7 +150,8 @@ impl Plan {
             Some(value) => Ok(value),
             None if content(text) == Content::Missing => Ok(f64::NAN),
             None => {
-                let row = has_label.then(|| format!(", the row of {}", excerpt(record.word(0))));
+                let row = has_label
+                    .then(|| format!(", the row of {}", excerpt(record.word(self.label_column))));
                 let fault = cell::fault(text, None, self.notation);
                 bail!("{}{}: {fault}", record.place(), row.unwrap_or_default())
             }
@@ -137,13 +163,22 @@ impl Plan {
                 rest.split_whitespace().map(|text| value(text, self.notation.number(text)));
             (name.trim(), values.collect())
         } else {
-            let columns = usize::from(has_label)..record.len();
+            let columns = (0..record.len()).filter(|&at| !has_label || at != self.label_column);
             let values = columns.map(|at| value(record.cell(at), record.number(at, self.notation)));
-            (record.word(0), values.collect())
+            (record.word(self.label_column), values.collect())
         };
         let label = has_label.then(|| label.to_owned());
         Ok(Some(Row { place: record.place(), label, is_wrapped, values: values? }))
     }
+}
+
+/// Whether the last column repeats the names of the others, as pandas' index does in Parquet.
+pub fn ends_with_names(names: &[String], rows: &[Record]) -> bool {
+    (2..names.len()).contains(&rows.len())
+        && rows
+            .iter()
+            .zip(names)
+            .all(|(row, name)| !name.is_empty() && row.word(names.len() - 1) == name)
 }
 
 fn is_comment(record: &Record) -> bool {
