@@ -1,19 +1,12 @@
 //! What the names of columns say about them, for files and data frames alike.
 
-const ID_WORDS: [&str; 12] = [
-    "#",
-    "id",
-    "index",
-    "idx",
-    "row",
-    "rowid",
-    "rownames",
-    "key",
-    "name",
-    "sample",
-    "uuid",
-    "identifier",
-];
+const ID_WORDS: &str =
+    "# id index idx row rownames key name sample uuid guid uid fid oid identifier";
+/// What `id` is joined to in a name of one case. Any stem would let in `humid` and `centroid`.
+const ID_STEMS: &str = "account case cell customer doc event feature gene geo geoname item \
+                        movie node obj object order patient person point product record row \
+                        sample session site source station subject unique user";
+const ROW_NUMBERS: [&str; 6] = ["nr", "no", "num", "number", "index", "idx"];
 const NOT_LOCI: [&str; 10] =
     ["st", "cgst", "cgmlst", "clonal_complex", "cc", "file", "isolate", "strain", "genome", "year"];
 const LATITUDES: [&str; 8] =
@@ -39,10 +32,18 @@ pub fn is_id(name: &str) -> bool {
         number
             .is_some_and(|number| number.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit()))
     };
+    let lower = name.to_ascii_lowercase();
+    let is_among = |known: &str, word: &str| known.split(' ').any(|known| known == word);
+    let after_row = lower.strip_prefix("row").map(|rest| rest.trim_start_matches(['_', '.', ' ']));
     numbered("Unnamed: 0", "")
         || numbered("__index_level_", "__")
         || name == "level_0"
-        || is_one_of(name, &ID_WORDS)
+        // The same from readr and from Dask.
+        || name == "...1"
+        || name == "__null_dask_index__"
+        || is_among(ID_WORDS, &lower)
+        || lower.strip_suffix("id").is_some_and(|stem| is_among(ID_STEMS, stem))
+        || after_row.is_some_and(|rest| ROW_NUMBERS.contains(&rest))
         || words(name).any(|word| is_one_of(word, &["id", "ids"]))
 }
 
