@@ -1,1 +1,116 @@
 //! Tables that are easily misread.
+
+use crate::run::{cluster, edges, tree};
+
+const NAMED: &str = "b,c,0.5 a,b,5.0";
+const NUMBERED: &str = "1,2,0.5 0,1,5.0";
+
+#[test]
+fn a_lone_column_of_codes_is_compared_by_letter() {
+    for (header, flags) in [
+        (",seq", "mismatches"),
+        (",seq", "mismatches --header"),
+        (",0", "levenshtein"),
+        ("id,barcode", "mismatches --columns barcode"),
+    ] {
+        tree(format!("{header}\na,ACGT\nb,ACGA\nc,TTTT\n"), &format!("--metric {flags}"))
+            .prints(&edges("a,b,1.0 a,c,3.0"));
+    }
+    tree("id,fp\na,0110\nb,0100\n", "--metric jaccard").prints(&edges("a,b,0.5"));
+    for table in ["ACGT\t10\nACGA\t3\n", "ACGT\t1\nACGA\t3\n", "id,colour\na,red\nb,blue\n"] {
+        tree(table, "--metric mismatches").fails(1, "--kind strings");
+        tree(table, "--metric mismatches --kind points").says("total weight 1.0");
+    }
+    tree("name,n\nAnn,10\nAnna,3\n", "--metric levenshtein").fails(1, "--columns");
+}
+
+#[test]
+fn a_category_that_starts_blank_is_not_dropped() {
+    let table = format!("id,a,b,c\n{}", "r,x,y,\n".repeat(1500));
+    tree(&table, "--metric mismatches").says("Left out as text, ids or blank: c");
+    tree(table + "r,x,y,z\n", "--metric mismatches").fails(1, "column c starts with blanks");
+}
+
+#[test]
+fn a_first_row_of_categories_is_not_lost_unnoticed() {
+    tree("red,round\nblue,flat\ngreen,long\n", "--metric hamming").fails(1, "--no-header");
+    tree("red,round\nblue,flat\nblue,long\n", "--metric hamming").says("add --no-header");
+}
+
+#[test]
+fn quoted_lines_do_not_hide_the_delimiter() {
+    let text = |end: &str| format!("\"a; b\nc; \"\"d\"\"\ne; {end}\"");
+    let rows = format!("a,{},0\nb,{},4\n", text("f"), text("g"));
+    tree(format!("id,text,x\n{rows}"), "").prints(&edges("a,b,4.0"));
+    tree(format!("id,text,x\n{rows}"), "--metric levenshtein").prints(&edges("a,b,1.0"));
+    tree(
+        format!("id,text,x\n\n{}", rows.repeat(200).replacen("a; b", "a\nb", 1)),
+        "--kind strings",
+    )
+    .says("Read 400 items");
+    let column = format!("{}\n{}\n", text("f"), text("g"));
+    tree(&column, "--kind strings").fails(1, "spans lines");
+    tree(&column, "--kind strings --no-header").prints(&edges("0,1,1.0"));
+}
+
+#[test]
+fn a_table_of_strings_is_not_read_as_lines() {
+    let table = "Title\nid,text\n1,a\n2,ab\n";
+    tree(table, "--kind strings").fails(1, "--delimiter ','");
+    tree(table, "--kind strings --delimiter ,").prints(&edges("1,2,1.0"));
+    let quoted = "\"Acme, Inc\"\nAcme Inc\n";
+    tree(quoted, "--kind strings").prints(&edges("0,1,1.0")).says("from \"Acme, Inc\" on");
+    tree(quoted, "--kind strings --delimiter none").prints(&edges("0,1,3.0"));
+    for heading in ["surname", "\"name\"", "0", "\"x\""] {
+        tree(format!("{heading}\nSmith\nSmyth\n"), "--kind strings").fails(1, "--header or");
+    }
+}
+
+#[test]
+fn a_row_of_bare_delimiters_can_keep_its_place() {
+    let table = "x,y\n0,0\n,\n1,1\n9,9\n,\n";
+    cluster(table, "-k 2 --skip-invalid").prints("id,cluster\n0,0\n1,\n2,0\n3,1\n");
+    cluster(table, "-k 2").prints("id,cluster\n0,0\n1,0\n2,1\n").says("Line 3 holds only");
+    let long = format!("x,y\n{}{}3,4\n", "0,0\n".repeat(1000), ",\n".repeat(600_000));
+    tree(long, "--skip-invalid").says("Skipped 600000 rows");
+}
+
+#[test]
+fn an_index_is_known_by_many_names() {
+    let table = |name: &str| format!("{name},x\n70,0\n8,4\n");
+    for name in ["OBJECTID", "FID", "geonameid", "userid", "row_nr", "row_number", "...1"] {
+        tree(table(name), "").prints(&edges("70,8,4.0"));
+    }
+    for name in ["humid", "acid", "centroid", "rows"] {
+        tree(table(name), "").says("2 columns");
+    }
+    let rows: String = (0..12).map(|row| format!("{},0.5\n", row * 7 % 12)).collect();
+    tree(format!("X,y\n{rows}"), "").says("add --id X");
+}
+
+#[test]
+fn data_in_disguise_is_not_passed_over() {
+    for (table, message) in [
+        ("name,x,w\na,1.8,80kg\nb,1.6,55kg\n", "\"80kg\" is a number with a unit"),
+        ("n,e\n7,\"[0.1, 0.2]\"\n9,\"[0.3, 0.4]\"\n", "Parquet"),
+        ("k,a\nx,1\ny,3\nAll,4\n", "line 4 looks like a row of totals"),
+        ("text,x,y\nfoo,1,2\nbar,5,6\n# of x,,4\n", "line 4 could be a comment or a row"),
+    ] {
+        tree(table, "").fails(1, message);
+    }
+}
+
+#[test]
+fn dates_and_addresses_are_text() {
+    for text in ["05.01.2024", "10.0.0.1"] {
+        tree(format!("at;x\n{text};0\n{text};5\n{text};5,5\n"), "").prints(&edges(NUMBERED));
+    }
+    tree("x;y\n1.234.567;0\n2.345.678;5\n", "").fails(1, "--decimal");
+}
+
+#[test]
+fn row_names_need_no_quotes() {
+    tree("x y\na 0 0\nb 3 4\nc 3 4.5\n", "").prints(&edges(NAMED));
+    tree("x y\n1 0 0\n2 3 4\n3 3 4.5\n", "").prints(&edges("2,3,0.5 1,2,5.0"));
+    tree("x y\n7 0 0\n2 3 4\n5 3 4.5\n", "").fails(1, "line 2 has 3 cells");
+}

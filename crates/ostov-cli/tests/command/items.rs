@@ -15,7 +15,7 @@ fn places_are_found_by_name_in_either_order() {
         tree(table, &format!("--metric haversine {flags}")).says("total weight 55.597");
     }
     tree("lat,lon\n0,179.99\n0,-179.99\n", "--metric haversine --unit m").says("weight 2223.9");
-    tree("x,y\n10,60\n11,60\n", "--metric haversine").fails(1, "in that order, with --columns");
+    tree("a,b\n10,60\n11,60\n", "--metric haversine").fails(1, "in that order, with --columns");
     tree("lon,lat\n10,60\n11,200\n", "--metric haversine").fails(1, "line 3, column lat: 200");
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parquet::data_type::{ByteArrayType, DoubleType, FloatType, Int64Type};
+use parquet::file::metadata::KeyValue;
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::parser::parse_message_type;
 
@@ -17,6 +18,11 @@ pub enum Column<'a> {
 
 /// A file that has these rows `groups` times over, each time in a row group of their own.
 pub fn file(columns: &[(&str, Column)], groups: usize) -> Vec<u8> {
+    frame(columns, groups, "")
+}
+
+/// The same, with this in pandas' list of index columns.
+fn frame(columns: &[(&str, Column)], groups: usize, index: &str) -> Vec<u8> {
     let field = |(name, column): &(&str, Column)| match column {
         Column::Text(_) => format!("required binary {name} (STRING);"),
         Column::Integers(_) => format!("required int64 {name};"),
@@ -30,6 +36,8 @@ pub fn file(columns: &[(&str, Column)], groups: usize) -> Vec<u8> {
     let fields: String = columns.iter().map(field).collect();
     let schema = Arc::new(parse_message_type(&format!("message table {{ {fields} }}")).unwrap());
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::default()).unwrap();
+    let pandas = format!("{{\"index_columns\": [{index}]}}");
+    writer.append_key_value_metadata(KeyValue::new("pandas".into(), pandas));
     for _ in 0..groups {
         let mut group = writer.next_row_group().unwrap();
         for (_, column) in columns {
@@ -73,6 +81,35 @@ fn text_is_never_a_coordinate_nor_is_the_index() {
     tree(gzip(&table), "").prints(&edges(EDGES));
     let index = ("__index_level_0__", Column::Integers(&[9, 2, 5]));
     tree(file(&[("x", X), ("y", Y), index], 1), "").prints(&edges("2,5,0.5 9,2,5.0"));
+}
+
+#[test]
+fn pandas_names_the_index() {
+    let sku = ("sku", Column::Integers(&[9, 2, 5]));
+    tree(frame(&[("x", X), ("y", Y), sku], 1, "\"sku\""), "").prints(&edges("2,5,0.5 9,2,5.0"));
+    for (stop, expected) in [(15, "12,14,0.5 10,12,5.0"), (99, "1,2,0.5 0,1,5.0")] {
+        let range = format!(r#"{{"kind":"range","name":null,"start":10,"stop":{stop},"step":2}}"#);
+        tree(frame(&[("x", X), ("y", Y)], 1, &range), "").prints(&edges(expected));
+    }
+    let (a, b) = (Column::Integers(&[0, 4]), Column::Integers(&[4, 0]));
+    let matrix = [("a", a), ("b", b), ("site", Column::Text(&["a", "b"]))];
+    tree(frame(&matrix, 1, "\"site\""), "").prints(&edges("a,b,4.0"));
+}
+
+#[test]
+fn a_column_is_left_out_only_if_it_is_null_throughout() {
+    let mut late = vec![None; 1500];
+    let table = |y: &[_]| file(&[("x", Column::Integers(&[0; 1500])), ("y", Column::Floats(y))], 1);
+    tree(table(&late), "").says("Left out as text, ids or blank: y");
+    late[1499] = Some(1.0);
+    tree(table(&late), "").fails(1, "row 0, column y: the cell is empty");
+}
+
+#[test]
+fn whole_floats_name_items_as_integers_do() {
+    let target = Column::Floats(&[Some(3.0), Some(4.0), Some(5.0)]);
+    tree(file(&[("source", X), ("target", target), ("weight", Y)], 1), "")
+        .prints(&edges("0,3,0.0 3,4,4.0 3,5,4.5"));
 }
 
 #[test]

@@ -41,6 +41,9 @@ pub fn read(mut table: Table, request: &Request) -> Result<Dataset> {
         edges::refuse_as_points(&table, &columns.data)?;
         grid::refuse_as_points(&table, &columns)?;
     }
+    if strings::are_implied_in(&table, &columns, request)? {
+        return strings::gather(table, &columns, request);
+    }
     match role(metric) {
         Role::Calls => categories::read_profiles(table, &columns, metric),
         Role::Categories if categories::has_words(&table, &columns) => {

@@ -19,6 +19,8 @@ pub(super) enum Use {
     /// Floats need not be spelled out.
     Numbers,
     Text,
+    /// As text, with whole floats spelt as integers.
+    Names,
     /// As text, with lists cut or padded to fit.
     Preview,
 }
@@ -87,6 +89,7 @@ fn push(record: &mut Record, field: &Field, wanted: Use) -> Result<()> {
     match field {
         Field::Null => {}
         _ if wanted == Use::Numbers && !float.is_nan() => {}
+        _ if wanted == Use::Names && float.fract() == 0.0 => write!(text, "{float:.0}")?,
         Field::Float16(_) | Field::Double(_) => text.push_str(zmij::Buffer::new().format(float)),
         Field::Float(value) => text.push_str(zmij::Buffer::new().format(*value)),
         Field::Int(value) => text.push_str(itoa::Buffer::new().format(*value)),
@@ -104,15 +107,20 @@ fn push(record: &mut Record, field: &Field, wanted: Use) -> Result<()> {
 }
 
 impl Cells {
-    /// Without a reader, every cell is null.
+    /// Without a reader, every stored cell is null.
     pub fn read(
         column: &Column,
         wanted: Use,
         reader: Option<&mut ColumnReader>,
-        rows: usize,
+        span: Range<usize>,
     ) -> Result<Self> {
+        let rows = span.len();
         let mut cells =
             Self { column: column.clone(), wanted, fields: Vec::new(), starts: Vec::new() };
+        if let Some(steps) = column.steps {
+            cells.fields.extend(span.map(|row| Field::Long(steps.at(row))));
+            cells.starts.extend(0..=rows);
+        }
         let (Some(reader), Some(Leaf { descriptor: of, .. })) = (reader, &column.leaf) else {
             return Ok(cells);
         };

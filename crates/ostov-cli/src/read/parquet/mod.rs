@@ -1,6 +1,7 @@
 //! Parquet, as the rows of a table. Only the columns in use are decoded, a batch at a time.
 
 mod batch;
+mod pandas;
 mod schema;
 
 use std::fs::File;
@@ -39,7 +40,7 @@ struct Cursor {
 impl Parquet {
     pub fn open(file: File) -> Result<Self> {
         let file = SerializedFileReader::new(file).context(DAMAGED)?;
-        let schema = Schema::of(file.metadata().file_metadata().schema_descr());
+        let schema = Schema::of(file.metadata());
         let uses = schema.columns.iter().map(|column| column.use_in_preview()).collect();
         let mut parquet = Self { file, schema, uses, cursor: Cursor::default() };
         // The first lists say how many columns they spread over.
@@ -77,12 +78,16 @@ impl Parquet {
         }
         for (column, &wanted) in self.schema.columns.iter().zip(&self.uses) {
             ensure!(
-                column.leaf.is_some() || wanted == Use::Not,
+                column.is_readable() || wanted == Use::Not,
                 "column {} is nested, and only lists of numbers can be read",
                 crate::console::excerpt(&column.name)
             );
         }
         Ok(())
+    }
+
+    pub fn use_text_as_names(&mut self) {
+        self.uses.iter_mut().filter(|wanted| **wanted == Use::Text).for_each(|it| *it = Use::Names);
     }
 
     pub fn next_batch(&mut self) -> Result<Option<Batch>> {
@@ -112,11 +117,11 @@ impl Parquet {
             cursor.next_group += 1;
         }
         let rows = most_rows.min(cursor.left_in_group);
+        let span = cursor.next_row..cursor.next_row + rows;
         let cells = columns().zip(&mut cursor.readers).map(|((column, &wanted), reader)| {
-            Cells::read(column, wanted, reader.as_mut(), rows).context(DAMAGED)
+            Cells::read(column, wanted, reader.as_mut(), span.clone()).context(DAMAGED)
         });
-        let batch =
-            Batch::new(cursor.next_row..cursor.next_row + rows, cells.collect::<Result<_>>()?);
+        let batch = Batch::new(span.clone(), cells.collect::<Result<_>>()?);
         cursor.next_row += rows;
         cursor.left_in_group -= rows;
         Ok(Some(batch))

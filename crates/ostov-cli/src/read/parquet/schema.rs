@@ -4,24 +4,33 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use parquet::basic::{ConvertedType as Converted, LogicalType, Type};
-use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
+use parquet::file::metadata::ParquetMetaData;
+use parquet::schema::types::ColumnDescPtr;
 
 use super::batch::Use;
+use super::pandas::{Index, Steps};
 use crate::read::limits::COLUMNS;
 
-/// pandas stores an unnamed index last, under this name. In CSV it is first and has none.
-const PANDAS_INDEX: &str = "__index_level_0__";
+/// pandas and Dask store an unnamed index last, under these names. In CSV it is first and has none.
+const UNNAMED_INDEXES: [&str; 2] = ["__index_level_0__", "__null_dask_index__"];
 
 pub struct Schema {
     pub(super) columns: Vec<Column>,
+    /// How many of the first columns are pandas' index.
+    pub indexes: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Column {
     pub name: String,
     /// Absent for nested data, whose cells are blank.
     pub leaf: Option<Leaf>,
+    /// For an index that is not stored.
+    pub steps: Option<Steps>,
     pub is_list: bool,
+    is_index: bool,
+    /// It is not known to be null throughout.
+    has_values: bool,
     /// Its place in the flat table.
     pub spread: Range<usize>,
 }
@@ -33,7 +42,9 @@ pub(super) struct Leaf {
 }
 
 impl Schema {
-    pub(super) fn of(file: &SchemaDescriptor) -> Self {
+    pub(super) fn of(metadata: &ParquetMetaData) -> Self {
+        let file = metadata.file_metadata().schema_descr();
+        let pandas = Index::of(metadata.file_metadata()).unwrap_or_default();
         let all: Vec<_> = (0..file.num_columns()).collect();
         let is_same_root =
             |&a: &usize, &b: &usize| file.get_column_root_idx(a) == file.get_column_root_idx(b);
@@ -45,19 +56,32 @@ impl Schema {
             let is_readable = leaves.len() == 1
                 && (is_list || is_flat)
                 && descriptor.converted_type() != Converted::INTERVAL;
+            let is_null = descriptor.logical_type_ref() == Some(&LogicalType::Unknown)
+                || metadata.row_groups().iter().all(|group| {
+                    let nulls = group.column(index).statistics().and_then(|it| it.null_count_opt());
+                    nulls == Some(group.column(index).num_values().cast_unsigned())
+                });
+            let is_unnamed = UNNAMED_INDEXES.contains(&root.name());
             Column {
-                name: if root.name() == PANDAS_INDEX { "" } else { root.name() }.to_owned(),
+                name: if is_unnamed { "" } else { root.name() }.to_owned(),
                 leaf: is_readable.then_some(Leaf { index, descriptor }),
                 is_list: is_readable && is_list,
-                spread: 0..0,
+                is_index: is_unnamed || pandas.columns.iter().any(|name| name == root.name()),
+                has_values: is_readable && !is_null,
+                ..Column::default()
             }
         };
         let mut columns: Vec<_> = all.chunk_by(is_same_root).map(column).collect();
-        columns.sort_by_key(|column| !column.name.is_empty());
+        if let Some((name, steps)) = pandas.range
+            && columns.iter().all(|column| column.name != name)
+        {
+            columns.push(Column { name, steps: Some(steps), is_index: true, ..Column::default() });
+        }
+        columns.sort_by_key(|column| (!column.name.is_empty(), !column.is_index));
         for (at, column) in columns.iter_mut().enumerate() {
             column.spread = at..at + 1;
         }
-        Self { columns }
+        Self { indexes: columns.iter().filter(|column| column.is_index).count(), columns }
     }
 
     pub(super) fn spread_lists(&mut self, lengths: impl Iterator<Item = usize>) -> Result<()> {
@@ -95,6 +119,10 @@ impl Schema {
         lists.map(|column| (column.name.clone(), column.spread.clone())).collect()
     }
 
+    pub fn has_values(&self, place: usize) -> bool {
+        self.columns[self.owner(place)].has_values
+    }
+
     /// Whether the column is stored as text or times, even if its cells look like numbers.
     pub fn is_text(&self, place: usize) -> bool {
         let leaf = self.columns[self.owner(place)].leaf.as_ref();
@@ -105,8 +133,12 @@ impl Schema {
 }
 
 impl Column {
+    pub fn is_readable(&self) -> bool {
+        self.leaf.is_some() || self.steps.is_some()
+    }
+
     pub fn use_in_preview(&self) -> Use {
-        if self.leaf.is_some() { Use::Preview } else { Use::Not }
+        if self.is_readable() { Use::Preview } else { Use::Not }
     }
 }
 

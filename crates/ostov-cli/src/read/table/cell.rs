@@ -8,6 +8,8 @@ const MISSING: &[&str] = &[
     "#VALUE!",
 ];
 
+const UNITS: &str = "kg g mg µg lb lbs oz km m cm mm µm nm ft mi ml l ms min hz khz mhz kb mb gb";
+
 pub const SKIP_INVALID: &str = "correct it, or add --skip-invalid";
 
 /// From here on, float64 skips integers.
@@ -23,7 +25,7 @@ pub enum Content {
 
 pub fn content(cell: &str) -> Content {
     let cell = cell.trim();
-    if is_plain_number(cell) || is_dressed_number(cell) {
+    if is_plain_number(cell) || (is_dressed_number(cell) && !is_date_or_address(cell)) {
         Content::Numeral
     } else if MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(cell)) {
         Content::Missing
@@ -105,6 +107,31 @@ fn is_dressed_number(cell: &str) -> bool {
     let bare = bare.trim_matches(['-', '−', '–', '<', '>']);
     // Fortran writes exponents with a D.
     is_plain_number(bare) || (amount.contains('.') && is_plain_number(&bare.replace('D', "e")))
+}
+
+/// `05.01.2024` or `10.0.0.1`, whose points cannot mark thousands.
+fn is_date_or_address(cell: &str) -> bool {
+    let lengths: Vec<_> = cell.split('.').map(str::len).collect();
+    cell.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit())
+        && match *lengths {
+            [1 | 2, 1 | 2, 2 | 4] | [4, 1 | 2, 1 | 2] => true,
+            [_, 3, 3, 3] => false,
+            _ => cell.parse::<std::net::Ipv4Addr>().is_ok(),
+        }
+}
+
+/// As `80kg` has. Alone, such a cell could be an id.
+pub fn has_unit(cell: &str) -> bool {
+    let amount = cell.trim_end_matches(char::is_alphabetic);
+    let is_unit = |unit: &str| unit.eq_ignore_ascii_case(&cell[amount.len()..]);
+    is_plain_number(amount) && UNITS.split(' ').any(is_unit)
+}
+
+/// `[0.1, 0.2]`, or NumPy's `[0.1 ... 0.2]`.
+pub fn is_list(cell: &str) -> bool {
+    let inner = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or_default();
+    let values = inner.split([',', ' ']).filter(|value| !value.is_empty());
+    values.take(2).filter(|value| is_plain_number(value)).count() == 2
 }
 
 /// Counts what a column holds, to tell numbers with stray words from text with stray numbers.

@@ -76,6 +76,9 @@ impl Table<'_> {
                 continue;
             }
             if holds != Content::Numeral && !header.is_id(at) && !is_stated_id {
+                if self.role != Role::Categories {
+                    self.refuse_numbers_in_text(at)?;
+                }
                 columns.presumed_text.extend(self.sheet.schema().is_none().then_some(at));
             }
             columns.left_out.extend((id != Some(at)).then_some(at));

@@ -3,9 +3,9 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::cell::is_fraction;
+use super::cell::{Content, content, has_unit, is_fraction, is_list};
 use super::notation::comma_parts;
 use super::{Columns, Role, TELLING_ROWS, Table};
 use crate::console::excerpt;
@@ -44,6 +44,25 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// A column of text is not passed over if it is all measurements in another form.
+    pub(super) fn refuse_numbers_in_text(&self, column: usize) -> Result<()> {
+        let cells = self.sample.iter().map(|row| row.word(column));
+        let mut words = cells.filter(|cell| content(cell) == Content::Word);
+        let (what, cure) = if words.clone().all(has_unit) {
+            ("a number with a unit", "remove the units")
+        } else if words.clone().all(is_list) {
+            ("a list of numbers as text", "save the lists as such in Parquet")
+        } else {
+            return Ok(());
+        };
+        let Some(cell) = words.next() else { return Ok(()) };
+        bail!(
+            "column {}: \"{}\" is {what}; {cure}, or choose other data with --columns",
+            excerpt(&self.header.label(column)),
+            excerpt(cell),
+        )
+    }
+
     /// An index keeps its whole, distinct numbers when rows are filtered or shuffled.
     fn question_index(&mut self, others: &[usize]) -> Result<()> {
         let numbers: Option<Vec<_>> = self.sample.iter().map(|row| row.whole(0)).collect();
@@ -56,6 +75,9 @@ impl Table<'_> {
         let sign = match self.header.present {
             _ if self.counts_rows(0) => "counts the rows",
             false if is_dense || stands_out || numbers.is_sorted() => "has distinct whole numbers",
+            true if is_dense && stands_out && numbers.len() >= TELLING_ROWS => {
+                "has distinct whole numbers"
+            }
             _ => return Ok(()),
         };
         ensure!(

@@ -1,5 +1,7 @@
 //! Whether the first row of a text table is its header.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result};
 use ostov::names::is_id;
 
@@ -16,7 +18,7 @@ pub fn take_header(sheet: &mut Sheet, role: Role, layout: &Layout) -> Result<Hea
     let below: Vec<_> = sample[start + 1..].iter().filter(|row| !row.is_remark()).collect();
     let mut header = Header { names: names(first), line: first.line, ..Header::default() };
 
-    let has_row_names = stated != Some(false) && omits_row_names(first, &below);
+    let has_row_names = stated != Some(false) && omits_row_names(first, &below, role);
     if has_row_names {
         header.names.insert(0, String::new());
     }
@@ -29,6 +31,12 @@ pub fn take_header(sheet: &mut Sheet, role: Role, layout: &Layout) -> Result<Hea
         .or_else(|| is_header(first, &below, role))
         .with_context(|| could_be_header(first.line))?;
     if header.present {
+        let is_text = |row: &&Record| row.cells().all(|cell| content(cell) != Content::Numeral);
+        let is_guess = stated.is_none() && !(0..header.width()).any(|at| header.is_id(at));
+        if role == Role::Categories && is_guess && below.iter().all(is_text) {
+            let line = first.line;
+            sheet.notes.push(format!("If line {line} is data and not a header, add --no-header"));
+        }
         sheet.drop_first(start + 1);
         return Ok(header);
     }
@@ -74,12 +82,26 @@ fn commented_names(comment: &Record) -> Option<Vec<String>> {
     names.iter().all(|name| content(name) == Content::Word).then_some(names)
 }
 
-/// R's `write.table` quotes its header and gives the column of row names no cell in it.
-fn omits_row_names(first: &Record, below: &[&Record]) -> bool {
-    first.quoted
-        && !below.is_empty()
-        && below.iter().all(|row| row.quoted && row.len() == first.len() + 1)
-        && (0..first.len()).all(|column| content(first.cell(column)) == Content::Word)
+/// R's `write.table` gives the column of row names no cell in the header. Without its quotes, the
+/// names must be words or count the rows.
+fn omits_row_names(first: &Record, below: &[&Record], role: Role) -> bool {
+    let is_quoted = first.quoted && below.iter().all(|row| row.quoted);
+    let are_names = || {
+        let counts = below.iter().zip(1..).all(|(row, at)| row.whole(0) == Some(at));
+        let are_words = below.iter().all(|row| content(row.cell(0)) == Content::Word);
+        role != Role::Pairs
+            && !first.cells().any(is_id)
+            && below.iter().any(|row| row.width() > first.len())
+            && ((counts && below.len() >= 3) || (are_words && starts_differ(below)))
+    };
+    !below.is_empty()
+        && below.iter().all(|row| row.len() == first.len() + 1)
+        && first.cells().all(|cell| content(cell) == Content::Word)
+        && (is_quoted || are_names())
+}
+
+fn starts_differ(rows: &[&Record]) -> bool {
+    rows.iter().map(|row| row.word(0)).collect::<HashSet<_>>().len() == rows.len()
 }
 
 /// A header has words where the rows below have numbers. `None` if it could be either.
@@ -109,18 +131,27 @@ fn is_header(first: &Record, below: &[&Record], role: Role) -> Option<bool> {
 
 /// Among words, data is known by coming again.
 fn is_header_of_text(first: &Record, below: &[&Record], role: Role) -> Option<bool> {
+    let is_of_text = matches!(role, Role::Strings | Role::Categories);
+    if is_of_text && first.has_blank_corner() && starts_differ(below) {
+        return Some(true);
+    }
     if first.cells().any(|cell| role.content(cell) == Content::Numeral) {
         return Some(false);
     }
     if role == Role::Strings {
         return first.cells().any(|cell| is_id(cell.trim())).then_some(true);
     }
-    let recurs = |&at: &usize| below.iter().any(|row| row.word(at) == first.word(at));
-    let recurring = (0..first.width()).filter(recurs).count();
-    if recurring == 0 || role != Role::Categories || first.cells().any(|cell| is_id(cell.trim())) {
+    if role != Role::Categories || first.cells().any(|cell| is_id(cell.trim())) {
         return Some(true);
     }
-    (2 * recurring >= first.width()).then_some(false)
+    let recurs = |row: &Record, at: usize| {
+        below.iter().any(|other| other.line != row.line && other.word(at) == row.word(at))
+    };
+    match (0..first.width()).filter(|&at| recurs(first, at)).count() {
+        // That tells nothing if a row of data is as singular.
+        0 => below.iter().all(|row| (0..row.width()).any(|at| recurs(row, at))).then_some(true),
+        recurring => (2 * recurring >= first.width()).then_some(false),
+    }
 }
 
 /// Any ids can start an edge, but a header has no number where the weight goes.

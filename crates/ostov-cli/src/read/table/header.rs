@@ -20,11 +20,14 @@ pub struct Header {
     pub line: usize,
     /// Parquet's lists of numbers, each spread over several columns.
     pub lists: Vec<(String, Range<usize>)>,
+    /// How many of the first columns are, by Parquet's metadata, the index of a data frame.
+    pub indexes: usize,
 }
 
 impl Header {
     pub fn of_schema(schema: &Schema) -> Self {
-        Self { names: schema.names(), present: true, lists: schema.lists(), ..Self::default() }
+        let (names, lists, indexes) = (schema.names(), schema.lists(), schema.indexes);
+        Self { names, present: true, lists, indexes, ..Self::default() }
     }
 
     pub fn place(&self) -> String {
@@ -82,6 +85,7 @@ impl Header {
     /// Whether the name says that the column identifies rows, as `id`, `SampleID` or `user_id` do.
     pub fn is_id(&self, column: usize) -> bool {
         match self.name(column) {
+            _ if column < self.indexes => true,
             // A place in a grid.
             Some(name) if name.eq_ignore_ascii_case("row") => {
                 !self.has("col") && !self.has("column")

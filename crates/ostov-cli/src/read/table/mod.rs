@@ -48,13 +48,14 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub fn new(mut sheet: Sheet, role: Role, request: &'a Request) -> Result<Self> {
         ensure!(!sheet.sample.is_empty(), "there is no data");
-        let (notes, mut counts) = (std::mem::take(&mut sheet.notes), None);
+        let mut counts = None;
         let header = if let Some(schema) = sheet.schema() {
             Header::of_schema(schema)
         } else {
             counts = Counts::take(&mut sheet);
             first_row::take_header(&mut sheet, role, &request.layout)?
         };
+        let notes = std::mem::take(&mut sheet.notes);
         let mut sample = std::mem::take(&mut sheet.sample);
         sample.retain(|row| !row.is_remark() && (!row.hashed || header.fits(row)));
         ensure!(!sample.is_empty(), "{} is a header with no data below it", header.place());
@@ -69,6 +70,14 @@ impl<'a> Table<'a> {
                 if self.role != Role::Calls && schema.is_text(column) =>
             {
                 Content::Word
+            }
+            // The values come further down.
+            (Content::Missing, Some(schema)) if schema.has_values(column) => {
+                match (schema.is_text(column), self.role) {
+                    (false, _) => Content::Numeral,
+                    (true, Role::Categories) => Content::Word,
+                    (true, _) => Content::Missing,
+                }
             }
             (verdict, _) => verdict,
         }
@@ -96,6 +105,9 @@ impl<'a> Table<'a> {
     ) -> Result<usize> {
         let Self { sheet, header, .. } = self;
         sheet.use_only(numbers, texts)?;
+        if !self.request.append {
+            sheet.use_text_as_names();
+        }
         let has_word_vectors = sheet.delimiter() == Some(SPACES)
             && !header.present
             && texts.contains(&0)
@@ -105,6 +117,9 @@ impl<'a> Table<'a> {
         sheet.fold(
             self.request.threads,
             |row, (rows, part): &mut (usize, Part)| {
+                if row.blank {
+                    return parse(row, part);
+                }
                 if row.hashed && is_comment(row, header, numbers, has_word_vectors)? {
                     return Ok(());
                 }
@@ -142,8 +157,9 @@ impl<'a> Table<'a> {
 
 /// Of lines that start with `#`, one that would make a good row is not dropped on a guess.
 fn is_comment(row: &Record, header: &Header, numbers: &[usize], is_word: bool) -> Result<bool> {
-    let is_number = |&column: &usize| cell::content(row.cell(column)) == Content::Numeral;
-    let is_good_row = header.fits(row) && numbers.iter().all(is_number);
+    let cells = || numbers.iter().map(|&column| cell::content(row.cell(column)));
+    let has_data = numbers.is_empty() || cells().any(|cell| cell == Content::Numeral);
+    let is_good_row = header.fits(row) && has_data && cells().all(|cell| cell != Content::Word);
     if is_good_row && is_word {
         return Ok(false);
     }

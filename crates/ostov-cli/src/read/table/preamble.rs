@@ -35,7 +35,9 @@ fn title_length(rows: &[&Record], role: Role) -> Option<usize> {
             true => row.len() != header.len() || row.filled() < header.filled(),
             false => row.filled() == 1 && header.filled() > 1,
         };
+        let heads_index = |row: &&Record| row.len() == header.len() && row.has_blank_corner();
         header.len() == below.len()
+            && !rows[..at].iter().any(heads_index)
             && names_columns(header)
             && rows[..at].iter().all(|row| is_title(row) && has(row, Content::Word))
     };

@@ -18,6 +18,8 @@ pub struct Record<'a> {
     pub quoted: bool,
     /// It starts with `#`, so it may be a comment.
     pub hashed: bool,
+    /// It holds nothing but delimiters.
+    pub blank: bool,
     /// The line as written, unless it is quoted.
     pub text: Cow<'a, str>,
     pub cells: Vec<Range<usize>>,
@@ -77,6 +79,11 @@ impl Record<'_> {
     /// The number of cells that are not blank.
     pub fn filled(&self) -> usize {
         self.cells().filter(|cell| !cell.trim_ascii().is_empty()).count()
+    }
+
+    /// Only the first cell is blank, as in the header that pandas and R put above an index.
+    pub fn has_blank_corner(&self) -> bool {
+        self.len() > 1 && self.word(0).is_empty() && self.filled() + 1 == self.len()
     }
 
     pub fn is_remark(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Reads a table that has an item in each row, keeping track of all but the items' values.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::cell::{Content, Tally};
 use super::{Columns, Counts, Record, Role, Table, check_promise};
@@ -8,7 +8,7 @@ use crate::console::excerpt;
 use crate::dataset::{Ids, LineNumbers, Listed, Listing, Origin, Roster, Texts};
 use crate::read::limits;
 
-const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
+const TOTALS: [&str; 7] = ["all", "total", "totals", "grand total", "sum", "mean", "average"];
 
 /// What is noted of a run of rows.
 #[derive(Default)]
@@ -22,6 +22,10 @@ struct Rows {
     tallies: Vec<Tally>,
     /// The line of the latest row, if that is labelled as a total.
     totals_line: Option<usize>,
+    /// The lines of bare delimiters since the latest row. At the end of a table they are no rows.
+    blank_lines: Vec<usize>,
+    /// The first such line that has a row below it, and was dropped.
+    dropped_line: Option<usize>,
 }
 
 impl Table<'_> {
@@ -37,22 +41,47 @@ impl Table<'_> {
         let (role, is_text) = (self.role, self.sheet.schema().is_none());
         let listed = if self.request.append { self.header.width() } else { 0 };
         let mut texts: Vec<_> = (0..listed).chain(columns.id).collect();
-        if matches!(role, Role::Categories | Role::Calls | Role::Strings) {
+        if numbers.is_empty() || matches!(role, Role::Categories | Role::Calls) {
             texts.extend(&columns.data);
         }
-        let mut all = Rows::default();
+        let (mut all, skip_invalid) = (Rows::default(), self.request.skip_invalid);
+        let settle_blank_lines = |rows: &mut Rows| {
+            for line in std::mem::take(&mut rows.blank_lines) {
+                if skip_invalid {
+                    rows.skipped.push(rows.lines.rows());
+                    rows.push(&Record { line, ..Record::default() }, columns, role, listed);
+                } else {
+                    rows.dropped_line.get_or_insert(line);
+                }
+            }
+        };
+        self.sheet.shows_blank_rows = true;
         let total = self.fold(
             numbers,
             &texts,
             |row, (rows, part): &mut (Rows, Part)| {
+                if row.blank {
+                    rows.blank_lines.push(row.line);
+                    return Ok(());
+                }
+                if !rows.blank_lines.is_empty() {
+                    settle_blank_lines(rows);
+                }
                 if !parse(row, part)? {
                     rows.skipped.push(rows.lines.rows());
                 }
                 rows.push(row, columns, role, listed);
                 Ok(())
             },
-            |(rows, part)| {
+            |(mut rows, part)| {
+                if rows.lines.rows() > 0 {
+                    settle_blank_lines(&mut all);
+                }
+                let blank_lines = std::mem::take(&mut rows.blank_lines);
+                let dropped_line = all.dropped_line.or(rows.dropped_line);
                 all.append(rows);
+                all.blank_lines.extend(blank_lines);
+                all.dropped_line = dropped_line;
                 limits::check_items(all.lines.rows())?;
                 merge(part)
             },
@@ -61,10 +90,16 @@ impl Table<'_> {
             self.check_whole(&all, columns, total)?;
         }
 
-        let Rows { lines, skipped, ids, cells, .. } = all;
-        let header = &self.header;
+        let Rows { lines, skipped, ids, cells, dropped_line, .. } = all;
+        let (header, total) = (&self.header, lines.rows());
         let mut notes = self.describe(columns, total - skipped.len());
         notes.append(&mut self.notes);
+        notes.extend(dropped_line.filter(|_| columns.id.is_none()).map(|line| {
+            format!(
+                "Line {line} holds only delimiters and is left out, so the rows below it move up; \
+                 to keep its place, add --skip-invalid"
+            )
+        }));
         notes.extend(lines.drift().filter(|_| columns.id.is_none()));
         let list = |(at, cells): (usize, Texts)| Listed {
             name: if header.present { header.names[at].clone() } else { header.label(at) },
@@ -87,10 +122,14 @@ impl Table<'_> {
     /// The faults that show only once every row has been seen.
     fn check_whole(&self, all: &Rows, columns: &Columns, total: usize) -> Result<()> {
         for (tally, &column) in all.tallies.iter().zip(&columns.presumed_text) {
-            ensure!(
-                tally.verdict() != Content::Numeral,
-                "column {} starts with text or blanks but goes on with numbers; choose the data \
-                 with --columns",
+            let is_category = self.role == Role::Categories && columns.id != Some(column);
+            let found = match tally.verdict() {
+                Content::Numeral => "text or blanks but goes on with numbers",
+                Content::Word if is_category => "blanks but goes on with text",
+                _ => continue,
+            };
+            bail!(
+                "column {} starts with {found}; choose the data with --columns",
                 excerpt(&self.header.label(column)),
             );
         }

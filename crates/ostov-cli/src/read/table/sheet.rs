@@ -20,6 +20,8 @@ pub struct Sheet {
     pub sample: Vec<Record<'static>>,
     /// Records above this line are passed over.
     first_line: usize,
+    /// Whether `fold` hands on rows of bare delimiters.
+    pub(super) shows_blank_rows: bool,
     pub notes: Vec<String>,
 }
 
@@ -64,7 +66,7 @@ impl Sheet {
     }
 
     fn new(source: Source, sample: Vec<Record<'static>>) -> Self {
-        Self { source, sample, first_line: 0, notes: Vec::new() }
+        Self { source, sample, first_line: 0, shows_blank_rows: false, notes: Vec::new() }
     }
 
     pub fn delimiter(&self) -> Option<u8> {
@@ -96,6 +98,14 @@ impl Sheet {
         }
     }
 
+    /// Of the columns in use as text, spells whole floats as integers. pandas makes floats of any
+    /// ids that have had a gap.
+    pub(super) fn use_text_as_names(&mut self) {
+        if let Source::Parquet(file) = &mut self.source {
+            file.use_text_as_names();
+        }
+    }
+
     /// Lets `parse` gather each run of records into a part, on any thread, and hands the parts to
     /// `merge` in the order of the file. Only a few parts exist at a time.
     pub fn fold<Part: Default + Send>(
@@ -104,11 +114,12 @@ impl Sheet {
         parse: impl Fn(&Record, &mut Part) -> Result<()> + Sync,
         mut merge: impl FnMut(Part) -> Result<()>,
     ) -> Result<()> {
-        let first_line = self.first_line;
+        let Self { first_line, shows_blank_rows, .. } = *self;
         let work = |piece: &Piece| {
             let mut part = Part::default();
             let unfinished = piece.each_record(&mut |record| {
-                if record.line < first_line { Ok(()) } else { parse(record, &mut part) }
+                let is_hidden = record.line < first_line || (record.blank && !shows_blank_rows);
+                if is_hidden { Ok(()) } else { parse(record, &mut part) }
             })?;
             anyhow::Ok((part, unfinished))
         };
@@ -166,7 +177,7 @@ impl Piece {
 
 fn collect(records: &mut Vec<Record<'static>>) -> impl FnMut(&Record) -> Result<()> {
     |record| {
-        records.push(record.to_static());
+        records.extend((!record.blank).then(|| record.to_static()));
         Ok(())
     }
 }

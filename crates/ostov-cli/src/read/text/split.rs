@@ -13,7 +13,7 @@ use crate::read::limits::{CELL_MIB, COLUMNS};
 use crate::read::table::{Record, Visit, is_remark};
 
 impl Block {
-    /// Visits the records that are not blank. If the block ends inside quotes, returns the record
+    /// Visits the records, but not empty lines. If the block ends inside quotes, returns the record
     /// that is unfinished.
     pub fn each_record(&self, delimiter: u8, visit: &mut Visit) -> Result<Option<Self>> {
         let has_quotes = delimiter != WORDS;
@@ -41,7 +41,8 @@ impl Block {
                 record.line
             );
             // A lone "" is how a missing value is written in a table of one column.
-            if record.width() > 0 || (record.quoted && record.len() == 1) {
+            record.blank = record.width() == 0 && !(record.quoted && record.len() == 1);
+            if !record.blank || record.len() > 1 {
                 visit(&record)?;
             }
             record.line += if record.quoted { count_lines(&rest.as_bytes()[..length]) } else { 1 };
