@@ -8,7 +8,7 @@ use crate::console::excerpt;
 use crate::dataset::{Ids, LineNumbers, Listed, Listing, Origin, Roster, Texts};
 use crate::read::limits;
 
-const TOTALS: [&str; 7] = ["all", "total", "totals", "grand total", "sum", "mean", "average"];
+const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];
 
 /// What is noted of a run of rows.
 #[derive(Default)]
@@ -176,7 +176,8 @@ impl Rows {
         let is_total = |column| {
             let label = row.word(column);
             let label = label.strip_suffix(':').unwrap_or(label);
-            TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
+            // Only as pandas spells its margins, since `all` is a common word.
+            label == "All" || TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
         };
         let is_label = role != Role::Strings;
         self.totals_line =
