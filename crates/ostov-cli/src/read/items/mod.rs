@@ -41,6 +41,9 @@ pub fn read(mut table: Table, request: &Request) -> Result<Dataset> {
         edges::refuse_as_points(&table, &columns.data)?;
         grid::refuse_as_points(&table, &columns)?;
     }
+    if request.settled.kind.is_none() && strings::are_implied_in(&table, &columns, request)? {
+        return strings::gather(table, &columns, request);
+    }
     let has_categories = match request.settled.kind {
         Some(_) => request.settled.has_categories(),
         None => role(metric) == Role::Categories && categories::has_words(&table, &columns),

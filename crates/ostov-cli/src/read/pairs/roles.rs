@@ -92,7 +92,8 @@ fn infer(table: &Table, similarity: bool) -> Result<([usize; 2], Option<usize>)>
     let header = &table.header;
     let ends = ends_by_name(&header.names);
     // pandas and R put an index in front.
-    let is_index = |at: usize| at == 0 && header.present && header.name(0).is_none();
+    let is_index =
+        |at: usize| at < header.indexes || (at == 0 && header.present && header.name(0).is_none());
     let is_end = |at: usize| ends.is_some_and(|ends| ends.contains(&at));
     let others: Vec<_> = (0..header.width()).filter(|&at| !is_index(at) && !is_end(at)).collect();
     let (ends, weight) = match (ends, weight_by_name(&header.names, similarity), &*others) {
