@@ -76,5 +76,10 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
     };
     let id_column = roster.ids.as_ref().and_then(|ids| ids.name.clone());
     let (sides, standardize) = (settings.sides.clone(), settings.standardize);
-    Ok(Catalogue::new(batch, Recipe { metric, sides, standardize, id_column }, builder(settings))?)
+    let are_columns_picked = !settings.request.layout.columns.is_empty();
+    Ok(Catalogue::new(
+        batch,
+        Recipe { metric, sides, standardize, id_column, are_columns_picked },
+        builder(settings),
+    )?)
 }

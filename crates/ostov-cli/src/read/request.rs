@@ -1,8 +1,9 @@
 //! What the user said about the input.
 
 use anyhow::{Result, bail, ensure};
-use ostov::{Catalogue, Metric};
+use ostov::{Catalogue, Categories, Metric, Recipe};
 
+use crate::dataset::spell;
 use crate::flags::{Kind, Layout};
 
 #[derive(Clone, Default)]
@@ -30,6 +31,10 @@ pub struct Settled {
     pub columns: Vec<String>,
     /// As [`Catalogue::kind`] has it.
     pub kind: Option<&'static str>,
+    /// Whether any column that could be data was, so that one more is a mistake.
+    pub has_every_column: bool,
+    /// For each column of categories, whether it is compared as text rather than by value.
+    pub worded: Vec<bool>,
 }
 
 impl Settled {
@@ -50,7 +55,16 @@ impl Settled {
     }
 
     pub fn of(catalogue: &Catalogue) -> Self {
+        let Recipe { metric, are_columns_picked, .. } = *catalogue.recipe();
+        let is_spelt = |text: &&str| {
+            text.parse().is_ok_and(|value| spell(value, &mut zmij::Buffer::new()) == *text)
+        };
+        let texts = catalogue.categories().map(Categories::texts).unwrap_or_default();
         Self {
+            has_every_column: !are_columns_picked
+                && !matches!(metric, Metric::Haversine { .. })
+                && catalogue.kind() != "strings",
+            worded: texts.iter().map(|texts| !texts.iter().all(is_spelt)).collect(),
             id_column: catalogue.recipe().id_column.clone(),
             columns: catalogue.columns().unwrap_or_default().to_vec(),
             kind: Some(catalogue.kind()),

@@ -114,3 +114,25 @@ fn row_names_need_no_quotes() {
     tree("x y\n1 0 0\n2 3 4\n3 3 4.5\n", "").prints(&edges("2,3,0.5 1,2,5.0"));
     tree("x y\n7 0 0\n2 3 4\n5 3 4.5\n", "").fails(1, "line 2 has 3 cells");
 }
+
+#[test]
+fn a_batch_is_read_as_a_fresh_run_would_read_it() {
+    let add = |saved: &str, flags: &str, batch: &str| {
+        let folder = crate::run::Folder::with(saved);
+        assert_eq!(
+            folder.run(&format!("cluster in.csv -t 0 --save s.ostov {flags}")).status,
+            Some(0)
+        );
+        std::fs::write(folder.path("new.csv"), batch).unwrap();
+        folder.run("add s.ostov new.csv")
+    };
+    let (points, wider) = ("id,x\na,1\nb,5\n", "id,x,y\nc,5,9\n");
+    add(points, "", wider).fails(1, "column \"y\" too many");
+    add(points, "--columns x", wider).prints("id,cluster\na,0\nb,1\nc,1\n");
+    let codes = "id,code,kind\na,01,u\nb,A,v\n";
+    add(codes, "--metric mismatches", "id,code,kind\nc,01,u\n")
+        .prints("id,cluster\na,0\nb,1\nc,0\n");
+    let numbers = "id,code,kind\na,01,u\nb,02,v\n";
+    add(numbers, "--metric mismatches", "id,code,kind\nc,01,u\nd,A,u\n")
+        .prints("id,cluster\na,0\nb,1\nc,0\nd,2\n");
+}

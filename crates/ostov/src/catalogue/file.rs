@@ -77,6 +77,7 @@ impl Catalogue {
             has_ids: self.ids.is_some(),
             id_column: self.recipe.id_column.clone(),
             columns: self.columns.clone(),
+            columns_picked: self.recipe.are_columns_picked,
             measure: Measure::new(&self.recipe, self.tree.weighting),
             cuts: self.cuts.iter().map(tracked).collect(),
         }
@@ -98,9 +99,18 @@ impl Catalogue {
     }
 
     fn read_current(input: &mut Reader<impl Read + Seek>) -> Result<Self, Error> {
-        let Manifest { items, data, has_ids, id_column, columns, measure, cuts, .. } =
-            input.json(MANIFEST)?;
-        let (recipe, weighting) = measure.restore(id_column)?;
+        let Manifest {
+            items,
+            data,
+            has_ids,
+            id_column,
+            columns,
+            columns_picked,
+            measure,
+            cuts,
+            ..
+        } = input.json(MANIFEST)?;
+        let (recipe, weighting) = measure.restore(id_column, columns_picked)?;
         let stock = read_stock(input, data)?;
         if !matches!(stock, Stock::Edges(_)) && stock.rows() != items {
             return Err(Error::WrongCount { what: "rows", count: stock.rows(), items });

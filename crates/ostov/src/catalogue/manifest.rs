@@ -22,6 +22,8 @@ pub(super) struct Manifest {
     pub has_ids: bool,
     pub id_column: Option<String>,
     pub columns: Option<Vec<String>>,
+    #[serde(default)]
+    pub columns_picked: bool,
     pub measure: Measure,
     pub cuts: Vec<Tracked>,
 }
@@ -91,7 +93,11 @@ impl Measure {
         }
     }
 
-    pub fn restore(self, id_column: Option<String>) -> Result<(Recipe, Weighting), Error> {
+    pub fn restore(
+        self,
+        id_column: Option<String>,
+        are_columns_picked: bool,
+    ) -> Result<(Recipe, Weighting), Error> {
         let Self { packed, standardize, similarity, shares, min_samples, .. } = self;
         let [p, tolerance, min_called, max_distance] =
             [self.p, self.tolerance, self.min_called, self.max_distance]
@@ -104,7 +110,7 @@ impl Measure {
         let sides = self.r#box.iter().map(|side| side.0).collect();
         let weighting = Weighting { max_distance, similarity, min_samples, shares };
         weighting.check()?;
-        Ok((Recipe { metric, sides, standardize, id_column }, weighting))
+        Ok((Recipe { metric, sides, standardize, id_column, are_columns_picked }, weighting))
     }
 }
 

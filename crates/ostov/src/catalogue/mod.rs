@@ -15,7 +15,7 @@ pub use table::Table;
 use self::batch::{check_ids, column_order};
 use self::stock::Stock;
 use crate::mst::Task;
-use crate::{Builder, Cut, Edge, EdgeStream, Error, Metric, Points, Tree, Weighting};
+use crate::{Builder, Categories, Cut, Edge, EdgeStream, Error, Metric, Points, Tree, Weighting};
 
 /// How a [`Catalogue`] measures its items. Fill the rest with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +28,8 @@ pub struct Recipe {
     pub standardize: bool,
     /// The heading of the ids, to write them back under.
     pub id_column: Option<String>,
+    /// Whether the columns were picked from a wider table, so that a reader may leave others out.
+    pub are_columns_picked: bool,
 }
 
 /// Items, their tree, and cuts of it whose cluster numbers last as items are added.
@@ -251,6 +253,11 @@ impl Catalogue {
     /// What a batch has to hold: `rows of numbers`, `categories`, `allele calls`, `strings` or `edges`.
     pub fn kind(&self) -> &'static str {
         self.stock.kind()
+    }
+
+    /// The items, if they are text cells or allele calls.
+    pub fn categories(&self) -> Option<&Categories> {
+        if let Stock::Categories(table) = &self.stock { Some(table) } else { None }
     }
 
     /// The items as they were given, if they are numbers.

@@ -92,8 +92,8 @@ impl Categories {
         }
     }
 
-    /// For each column, the texts in its codebook, in order.
-    pub(crate) fn texts(&self) -> Vec<Vec<&str>> {
+    /// For each column, its distinct texts by first appearance. Of alleles, those are the hashes.
+    pub fn texts(&self) -> Vec<Vec<&str>> {
         let mut columns = Vec::from_iter(self.codebooks.iter().map(|book| vec![""; book.len()]));
         for (texts, codebook) in columns.iter_mut().zip(&self.codebooks) {
             codebook.iter().for_each(|(text, &code)| texts[code as usize] = text);

@@ -1,12 +1,14 @@
 //! Tables whose cells are only ever equal or not: categories, and allele profiles.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, bail, ensure};
 use ostov::{Categories, Metric};
 
 use super::NumberCells;
 use crate::console::excerpt;
 use crate::dataset::{Dataset, Items, Texts, spell};
-use crate::read::table::cell::{Content, SKIP_INVALID};
+use crate::read::table::cell::{Content, SKIP_INVALID, plain_number};
 use crate::read::table::{Columns, Record, Role, Table};
 
 pub fn has_words(table: &Table, columns: &Columns) -> bool {
@@ -20,6 +22,10 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
             table.sample.iter().all(|row| Role::Numbers.content(row.cell(*column)) != Content::Word)
         }
     };
+    // A batch follows the saved file, whatever its own few rows look like.
+    let saved = columns.data.iter().zip(&table.request.settled.worded);
+    let saved: HashMap<_, _> = saved.map(|(&column, &is_worded)| (column, is_worded)).collect();
+    let is_numeric = |column: &usize| saved.get(column) != Some(&true) && is_numeric(column);
     let (numeric, worded): (Vec<_>, Vec<_>) = columns.data.iter().copied().partition(is_numeric);
     let labels = table.header.labels(worded.iter().copied());
     let numbers = NumberCells::new(&mut table, &numeric, skip);
@@ -33,8 +39,13 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
         }
         let mut values = numeric.iter().zip(values).peekable();
         for column in &columns.data {
-            match values.next_if(|(numeric, _)| *numeric == column) {
-                Some((_, value)) => cells.push(spell(value, &mut zmij::Buffer::new())),
+            let value = match values.next_if(|(numeric, _)| *numeric == column) {
+                Some((_, value)) => Some(value),
+                None if saved.get(column) == Some(&false) => plain_number(row.word(*column)),
+                None => None,
+            };
+            match value {
+                Some(value) => cells.push(spell(value, &mut zmij::Buffer::new())),
                 None => cells.push(row.word(*column)),
             }
         }

@@ -50,9 +50,36 @@ impl Table<'_> {
         let taken: HashSet<_> = data.iter().collect();
         let free = (0..self.header.width()).filter(|column| !taken.contains(column));
         let id = self.id(&free.clone().map(|at| (at, self.holds(at))).collect::<Vec<_>>())?;
-        let left_out =
+        let left_out: Vec<_> =
             free.filter(|&at| (!is_given || self.has_saved_columns()) && id != Some(at)).collect();
+        if self.request.settled.has_every_column
+            && self.has_saved_columns()
+            && self.header.lists.is_empty()
+            && let Some(&extra) = left_out.iter().find(|&&at| self.suits_role(at, self.holds(at)))
+        {
+            let extra = ostov::Error::ExtraColumn(self.header.label(extra));
+            bail!(
+                "{}: {extra}; remove it, or name the saved ones with --columns",
+                self.header.place()
+            );
+        }
         Ok(Columns { id, data, left_out, presumed_text: Vec::new() })
+    }
+
+    /// Whether a column is data unless the user says otherwise.
+    fn suits_role(&self, at: usize, holds: Content) -> bool {
+        let header = &self.header;
+        let is_data = match self.role {
+            Role::Categories => holds != Content::Missing,
+            // Numbers that are no calls make an error, not a column of text.
+            Role::Calls => {
+                let is_number = |row: &Record| plain_number(row.word(at)).is_some();
+                (holds != Content::Word || self.sample.iter().any(is_number))
+                    && header.name(at).is_none_or(names::is_locus)
+            }
+            _ => holds == Content::Numeral,
+        };
+        is_data && !header.is_id(at)
     }
 
     fn infer_columns(&mut self) -> Result<Columns> {
@@ -65,17 +92,7 @@ impl Table<'_> {
             if holds == Content::Numeral && !is_stated_id {
                 self.refuse_doubtful_id(at)?;
             }
-            let is_data = match self.role {
-                Role::Categories => holds != Content::Missing,
-                // Numbers that are no calls make an error, not a column of text.
-                Role::Calls => {
-                    let is_number = |row: &Record| plain_number(row.word(at)).is_some();
-                    (holds != Content::Word || self.sample.iter().any(is_number))
-                        && header.name(at).is_none_or(names::is_locus)
-                }
-                _ => holds == Content::Numeral,
-            };
-            if is_data && id != Some(at) && !header.is_id(at) {
+            if id != Some(at) && self.suits_role(at, holds) {
                 columns.data.push(at);
                 continue;
             }
