@@ -4,6 +4,8 @@ mod adding;
 mod append;
 mod cuts;
 mod damage;
+mod doubtful_pairs;
+mod doubtful_tables;
 mod edges;
 mod insight;
 mod items;

@@ -11,6 +11,7 @@ mod names;
 mod numbered;
 mod renumbering;
 mod roles;
+mod signs;
 pub mod triples;
 
 use anyhow::{Result, bail};
