@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -71,8 +72,9 @@ def _named(items: Items, given: Any) -> Items:
     ids = items.names.ids if given is None else to_numpy(given) if is_column(given) else given
     if ids is None:
         return items
-    if isinstance(ids, str):
+    if isinstance(ids, str | Set):
         raise TypeError(f"ids must be a sequence with an id for each item, not {ids!r}")
+    ids = list(ids)
     for row, name in enumerate(ids):
         if is_missing(name):
             raise ValueError(f"the id of row {row} is missing")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from os import PathLike
 from threading import RLock
 from typing import Any, NamedTuple, SupportsIndex
@@ -22,7 +22,7 @@ class Change(NamedTuple):
 
     cut: str
     event: str
-    """`new`, `grew` or `merged`. Cuts other than thresholds also have `split` and `dissolved`."""
+    """`new`, `grew` or `merged`. Other cuts than thresholds add `shrank`, `split`, `dissolved`."""
     cluster: int
     size: int
     added: int
@@ -115,6 +115,17 @@ class Catalogue:
         with self._lock:
             return self._store.cut(n_clusters, threshold, min_size)
 
+    def forget(
+        self,
+        n_clusters: SupportsIndex | None = None,
+        *,
+        threshold: float | None = None,
+        min_size: SupportsIndex = 1,
+    ) -> None:
+        """Stop keeping a cut up to date, and drop its numbers."""
+        with self._lock:
+            self._store.forget(n_clusters, threshold, min_size)
+
     def add(
         self,
         data: object,
@@ -128,6 +139,8 @@ class Catalogue:
         A data frame's columns are matched by name. A batch that is refused changes nothing.
         Nor does a `dry_run`, which returns a `Placement` for each new item and cut.
         """
+        if isinstance(data, Sized) and len(data) == 0:
+            return Records([])
         with self._lock:
             return self._add(later_batch(self._store, data, ids), dry_run, n_jobs)
 
@@ -177,12 +190,13 @@ class Catalogue:
             facts = f"n_items={len(self)}, metric={self._store.metric!r}, cuts={list(self.cuts)}"
         return f"<ostov.Catalogue {facts}>"
 
-    def __getstate__(self) -> bytes:
+    def __getstate__(self) -> tuple[bytes, list[dict[str, Any]]]:
         with self._lock:
-            return self._store.to_bytes()
+            return self._store.to_bytes(), self._store.files
 
-    def __setstate__(self, state: bytes) -> None:
-        self._hold(Store.from_bytes(state))
+    def __setstate__(self, state: tuple[bytes, list[dict[str, Any]]]) -> None:
+        self._hold(Store.from_bytes(state[0]))
+        self._store.files = state[1]
 
 
 def load(path: str | PathLike[str]) -> Catalogue:

@@ -25,6 +25,8 @@ class Candidate(NamedTuple):
     spacing: float | None
     gap: float | None
     """From the threshold to the spacing."""
+    clear_gap: float | None
+    """The same, if the last few strays to join are not counted. Cuts are ranked by this."""
     largest: int
     singletons: int
     widest: bool

@@ -8,7 +8,7 @@ use pyo3::pybacked::PyBackedStr;
 use crate::error::exception;
 use crate::tree::Tree;
 
-type CandidateRow = (usize, usize, f64, Option<f64>, Option<f64>, usize, usize, bool);
+type CandidateRow = (usize, usize, f64, Option<f64>, Option<f64>, Option<f64>, usize, usize, bool);
 type OutlineRow = (i32, usize, usize, Option<f64>, Option<i32>, Option<f64>);
 type Chain = (Vec<usize>, Vec<f64>, Option<usize>);
 
@@ -16,7 +16,17 @@ type Chain = (Vec<usize>, Vec<f64>, Option<usize>);
 pub fn scan(py: Python, tree: &Tree) -> Vec<CandidateRow> {
     let row = |cut: Candidate| {
         let Candidate { clusters, major, threshold, spacing, gap, largest, singletons, .. } = cut;
-        (clusters, major, threshold, spacing, gap, largest, singletons, cut.is_widest)
+        (
+            clusters,
+            major,
+            threshold,
+            spacing,
+            gap,
+            cut.clear_gap,
+            largest,
+            singletons,
+            cut.is_widest,
+        )
     };
     py.detach(|| tree.tree.scan()).into_iter().map(row).collect()
 }

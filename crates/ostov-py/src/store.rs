@@ -31,12 +31,14 @@ type NearestRow = (Name, Option<Name>, Option<f64>);
 #[pyclass(module = "ostov._native")]
 pub struct Store {
     catalogue: Catalogue,
-    file: Option<Version>,
+    /// Each file that it was read from or written to.
+    #[pyo3(get, set)]
+    files: Vec<Version>,
 }
 
 impl From<Catalogue> for Store {
     fn from(catalogue: Catalogue) -> Self {
-        Self { catalogue, file: None }
+        Self { catalogue, files: Vec::new() }
     }
 }
 
@@ -110,18 +112,21 @@ impl Store {
         }
         let catalogue = py.detach(|| Catalogue::read(file));
         let refused = |error| PyValueError::new_err(format!("{}: {error}", path.display()));
-        Ok(Self { catalogue: catalogue.map_err(refused)?, file: Some(version) })
+        Ok(Self { catalogue: catalogue.map_err(refused)?, files: vec![version] })
     }
 
     fn save(&mut self, py: Python, path: PathBuf) -> PyResult<()> {
         let saved = py.detach(|| {
             let staged = files::stage(&path, |out| self.catalogue.write(out))?;
             let written = staged.as_file().try_clone()?;
-            let _lock = self.file.as_ref().map(|file| file.guard(&path)).transpose()?;
+            let _locks =
+                self.files.iter().map(|file| file.guard(&path)).collect::<Result<Vec<_>, _>>()?;
             staged.commit()?;
             Version::of(&path, &written)
         });
-        self.file = Some(saved.map_err(|error| files::exception(&path, &error))?);
+        let saved = saved.map_err(|error| files::exception(&path, &error))?;
+        self.files.retain(|file| file.path != saved.path);
+        self.files.push(saved);
         Ok(())
     }
 
@@ -140,13 +145,15 @@ impl Store {
         py.detach(|| self.catalogue.clone()).into()
     }
 
-    fn add(&mut self, py: Python, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
-        let settings = self.settings(n_jobs)?;
-        let changes = batch::extend(py, &mut self.catalogue, settings, &items);
+    fn add(this: Bound<Self>, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
+        let settings = this.borrow().settings(n_jobs)?;
+        let changes = batch::extend(this.py(), &mut this.borrow_mut().catalogue, settings, &items);
+        // Naming a known row asks this store for its id.
         let changes = changes.map_err(|failure| failure.exception(&items.names))?;
-        let by_cut = self.catalogue.cuts().iter().zip(changes);
+        let store = this.borrow();
+        let by_cut = store.catalogue.cuts().iter().zip(changes);
         let changes = by_cut.flat_map(|(cut, changes)| std::iter::repeat(cut).zip(changes));
-        Ok(changes.map(|(cut, change)| self.change(cut, change)).collect())
+        Ok(changes.map(|(cut, change)| store.change(cut, change)).collect())
     }
 
     /// Each item after the first `known`, its nearest among those, and their distance.
@@ -176,6 +183,16 @@ impl Store {
         let cut = arguments::cut(n_clusters, threshold)?;
         let numbering = py.detach(|| self.catalogue.track(cut, min_size)).map_err(exception)?;
         Ok(PyArray1::from_slice(py, numbering.numbers()))
+    }
+
+    fn forget(
+        &mut self,
+        n_clusters: Option<ClusterCount>,
+        threshold: Option<f64>,
+        #[pyo3(from_py_with = arguments::min_size)] min_size: usize,
+    ) -> PyResult<()> {
+        let was_kept = self.catalogue.forget(arguments::cut(n_clusters, threshold)?, min_size);
+        was_kept.then_some(()).ok_or_else(|| PyValueError::new_err("no such cut is kept"))
     }
 
     fn cuts<'py>(&self, py: Python<'py>) -> Vec<(String, Bound<'py, PyArray1<i32>>)> {

@@ -15,7 +15,11 @@ pub fn spacing_curve(tree: &Tree) -> Vec<(usize, f64)> {
 
 /// The cut at the widest gap of [`Tree::scan`] or, if there is none, into the tree's parts.
 pub fn suggested_cut(tree: &Tree) -> Cut {
-    let gaps = tree.scan().into_iter().filter_map(|cut| Some((cut.clear_gap?, cut.clusters)));
+    let gaps = tree
+        .scan()
+        .into_iter()
+        .filter(|cut| cut.is_widest)
+        .filter_map(|cut| Some((cut.clear_gap?, cut.clusters)));
     let widest = gaps.min_by(|a, b| b.0.total_cmp(&a.0));
     Cut::Clusters(widest.map_or(tree.parts(), |(_, clusters)| clusters))
 }

@@ -205,3 +205,33 @@ fn a_refused_batch_changes_nothing() {
         (Some(5.0), names(&["a", "b", "c"]).as_deref())
     );
 }
+
+#[test]
+fn old_items_that_change_cluster_are_logged() {
+    let mut catalogue = start(numbers(&[0, 1, 2, 12, 30, 31, 32], 1), Metric::Euclidean);
+    catalogue.track(Cut::Clusters(3), 3).unwrap();
+    assert_eq!(add(&mut catalogue, numbers(&[100], 1)), Ok(vec![(0, Event::Grew)]));
+    let changes = add(&mut catalogue, numbers(&[40, 49, 58, 67, 76, 85, 94], 1));
+    assert_eq!(changes, Ok(vec![(0, Event::Shrank), (1, Event::Grew)]));
+}
+
+#[test]
+fn a_cut_that_no_longer_fits_is_named_and_can_be_dropped() {
+    let builder = Builder::new().max_distance(2.0);
+    let mut catalogue =
+        Catalogue::new(numbers(&[0, 1, 10], 1), Recipe::default(), builder).unwrap();
+    catalogue.track(Cut::Clusters(2), 1).unwrap();
+    let refusal = add(&mut catalogue, numbers(&[50], 1)).unwrap_err();
+    assert!(refusal.to_string().starts_with("the saved cut n_clusters=2"));
+    assert!(catalogue.forget(Cut::Clusters(2), 1));
+    assert_eq!(add(&mut catalogue, numbers(&[50], 1)), Ok(vec![]));
+}
+
+#[test]
+fn a_batch_full_of_ties_gives_the_fresh_tree() {
+    let values = Vec::from_iter((0..4000).map(|item| if item % 3 == 0 { 0 } else { item }));
+    let metric = Metric::Mismatches { tolerance: 0.0, packed: false };
+    let mut catalogue = start(numbers(&values[..3700], 1), metric);
+    add(&mut catalogue, numbers(&values[3700..], 1)).unwrap();
+    assert!(*catalogue.tree() == spanning_tree(Points::new(&values, 1).unwrap(), metric).unwrap());
+}

@@ -18,7 +18,7 @@ fn a_scan_sees_past_outliers() {
     let scan = tree.scan();
     let widest = scan.iter().max_by(|a, b| a.clear_gap.partial_cmp(&b.clear_gap).unwrap()).unwrap();
     assert_eq!((widest.major, widest.clusters, widest.is_widest), (3, 6, true));
-    assert!(scan.iter().all(|candidate| candidate.major > 1));
+    assert!(scan.iter().all(|candidate| candidate.major > 1 || !candidate.is_widest));
     for candidate in scan {
         let clustering = tree.cut(Cut::Threshold(candidate.threshold)).unwrap();
         let sizes = clustering.sizes();
@@ -77,4 +77,20 @@ fn outlines_give_the_middle_and_the_nearest_cluster() {
         Vec::from_iter(rows),
         [(2, 1, 3, None, 4, 40.0), (4, 1, 4, None, 7, 7.0), (7, 3, 1, Some(2.0), 4, 7.0)]
     );
+}
+
+#[test]
+fn a_scan_marks_a_small_distant_group_and_nothing_in_one_blob() {
+    let rng = &mut StdRng::seed_from_u64(1);
+    let mut values = Vec::from_iter((0..40_000).map(|_| rng.sample::<f64, _>(StandardNormal)));
+    let marked = |values: &[f64]| {
+        let scan =
+            spanning_tree(Points::new(values, 2).unwrap(), Metric::Euclidean).unwrap().scan();
+        Vec::from_iter(
+            scan.iter().filter(|candidate| candidate.is_widest).map(|candidate| candidate.clusters),
+        )
+    };
+    assert_eq!(marked(&values), [0; 0]);
+    values[..80].iter_mut().for_each(|value| *value += 100.0);
+    assert_eq!(marked(&values), [2]);
 }

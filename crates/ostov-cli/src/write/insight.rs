@@ -15,6 +15,7 @@ impl Outputs {
             Column::floats("threshold", |row| Some(cuts[row].threshold)),
             Column::floats("spacing", |row| cuts[row].spacing),
             Column::floats("gap", |row| cuts[row].gap),
+            Column::floats("clear_gap", |row| cuts[row].clear_gap),
             Column::counts("largest", |row| cuts[row].largest),
             Column::counts("singletons", |row| cuts[row].singletons),
             Column::marks("widest", |row| cuts[row].is_widest),

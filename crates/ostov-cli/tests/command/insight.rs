@@ -11,8 +11,8 @@ const STEPS: &str = "source,target,weight,weakest\n";
 fn a_scan_marks_the_widest_gap() {
     let folder = Folder::with(LINE);
     let outcome = folder.run("scan in.csv").says("The widest gap");
-    let start = "n_clusters,major,threshold,spacing,gap,largest,singletons,widest\n\
-                 2,2,2.0,9.0,7.0,3,0,true\n";
+    let start = "n_clusters,major,threshold,spacing,gap,clear_gap,largest,singletons,widest\n\
+                 2,2,2.0,9.0,7.0,7.0,3,0,true\n";
     assert!(outcome.stdout.starts_with(start), "{outcome:?}");
     folder.run("scan in.csv -o cuts.json").prints("");
     let cuts: Value = serde_json::from_str(&folder.read("cuts.json")).unwrap();

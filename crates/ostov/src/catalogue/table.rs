@@ -45,8 +45,13 @@ impl Table {
         self.number.view(&bytemuck::cast_slice(&self.words)[..self.bytes])
     }
 
-    pub(super) fn truncate(&mut self, rows: usize) {
+    pub(super) fn truncate(&mut self, rows: usize, number: Number) {
         self.resize(rows * self.columns * self.number.size());
+        if number != self.number
+            && let Some(narrower) = self.converted(number)
+        {
+            *self = narrower;
+        }
     }
 
     /// Appends the rows of `new`, whose columns are taken in this `order`. If the types differ,

@@ -90,6 +90,10 @@ impl Pairs for Levenshtein<'_> {
         Repeats::by_content(self, |row| self.strings.get(row as u32), run)
     }
 
+    fn has_index(&self) -> bool {
+        (self.max_distance as usize) < PREFIXES.len()
+    }
+
     fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         let edits = self.max_distance as usize;
         let Some(&prefix) = PREFIXES.get(edits) else { return Ok(None) };

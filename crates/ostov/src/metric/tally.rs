@@ -98,6 +98,10 @@ impl Pairs for Tally {
         Repeats::by_content(self, content, run)
     }
 
+    fn has_index(&self) -> bool {
+        Parts::new(self, self.len()).is_some()
+    }
+
     fn indexed(&self, items: &[u32], run: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         let Some(parts) = Parts::new(self, items.len()) else { return Ok(None) };
         let words = (self.planes.shape.planes * self.planes.shape.words) as f64;

@@ -24,7 +24,9 @@ impl<'a> Task<'a> {
     /// The cheaper way to add this many rows. New rows change old core distances, and a pass over
     /// a great many of them gains nothing on a new build.
     pub fn adding(rows: usize, tree: &'a Tree) -> Self {
-        let pays = tree.weighting.min_samples == 1 && (1..=tree.items / 4).contains(&rows);
+        let pays = tree.weighting.min_samples == 1
+            && rows > 0
+            && 2 * rows * tree.items <= tree.distinct_pairs();
         if pays { Self::Extend(tree) } else { Self::Span }
     }
 }

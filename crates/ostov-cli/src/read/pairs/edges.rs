@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::links::Links;
 use super::names::{Keys, Names};
 use super::numbered::{Numbered, Numbering};
+pub use super::signs::{is_plain, refuse_as_points};
 use super::{EdgeCells, roles};
 use crate::console::{count, list};
 use crate::dataset::Dataset;
@@ -15,8 +16,6 @@ use crate::read::table::{Counts, Record, Table, check_promise, could_be_header};
 /// Splink's ids are unique only within their datasets. This is how it joins the two.
 const DATASETS: [&str; 2] = ["source_dataset_l", "source_dataset_r"];
 const DATASET_JOINT: &str = "-__-";
-
-pub use super::signs::{is_plain, refuse_as_points};
 
 pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a list of edges")?;

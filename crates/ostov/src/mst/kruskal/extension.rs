@@ -3,9 +3,10 @@
 //! No pair of old items can enter the tree unless it was in it, and the old tree with each new item
 //! hung on a near old one makes the rough forest.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::tiles::PANEL;
 use super::{pack, rough};
-use crate::Edge;
 use crate::bound::{BLOCK, Bound, Side};
 use crate::edge::Ranked;
 use crate::mst::lineup::Lineup;
@@ -14,19 +15,24 @@ use crate::mst::pairs::Pairs;
 use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run, ranges};
 use crate::sample::spread;
+use crate::{Edge, Tree};
 
 /// A new item is hung on the nearest of one in this many old ones.
 const OLD_PER_PIVOT: usize = 24;
 /// The columns of a tile share one pivot, so a short tile has tighter limits.
 const TILE_COLUMNS: usize = 8 * BLOCK;
+/// A pair that is weighed costs as much as this many in a pass.
+const PAIRS_PER_SURVIVOR: usize = 100;
 
-/// The sorted forest of all rows, given that of the first `known`.
+/// The sorted forest of all rows, given the `old` tree of the first, unless so many pairs tie that
+/// a new build would be faster.
 pub(in crate::mst) fn forest(
     pairs: &dyn Pairs,
     bound: &impl Bound,
-    (known, old): (usize, &[Edge]),
+    old: &Tree,
     run: &Run,
-) -> Result<Vec<Reach>, Cancelled> {
+) -> Result<Option<Vec<Reach>>, Cancelled> {
+    let (known, budget) = (old.items, old.distinct_pairs() / PAIRS_PER_SURVIVOR + 32 * pairs.len());
     let (len, rows) = (pairs.len(), Vec::from_iter(0..pairs.len() as u32));
     let new = &rows[known..];
     let pivots =
@@ -37,16 +43,20 @@ pub(in crate::mst) fn forest(
         new.iter().zip(nearest).map(|(&item, near)| Edge::new(item, pivot(near), 0.0)).collect();
     run.for_each(hung.chunks_mut(BLOCK), |edges| pairs.weigh(edges))?;
     let mut forest = rough::forest(pairs, bound, new, run)?;
-    forest
-        .extend(Cores::default().raise_all(old.iter().copied().chain(hung), pairs.max_distance()));
+    forest.extend(
+        Cores::default().raise_all(old.edges.iter().copied().chain(hung), pairs.max_distance()),
+    );
     let forest = merge(len, forest, run)?;
 
     let lineup = &Lineup::new(len, pairs.max_distance(), &forest, &rows);
     let places = Vec::from_iter((0..len).filter(|&place| lineup.items[place] as usize >= known));
     let blocks =
         pack(bound, &Vec::from_iter(places.iter().map(|&place| lineup.items[place])), run)?;
-    let light = Pool::new(len);
+    let (light, survived) = (Pool::new(len), AtomicUsize::new(0));
     let results = run.map(ranges(len, TILE_COLUMNS), |columns| {
+        if survived.load(Relaxed) > budget {
+            return Ok(());
+        }
         let pivot = columns.start.midpoint(columns.end);
         let column_blocks = Vec::from_iter(
             lineup.items[columns.clone()].chunks(BLOCK).map(|items| bound.pack(items)),
@@ -61,6 +71,9 @@ pub(in crate::mst) fn forest(
                 &Side { blocks: &column_blocks, limits: &column_limits },
                 &vec![u32::MAX; column_blocks.len()],
             );
+            if survived.fetch_add(survivors.len(), Relaxed) + survivors.len() > budget {
+                return Ok(());
+            }
             let survivors = survivors.into_iter().filter_map(|(row, column)| {
                 let (a, b) = (*places.get(row as usize)?, columns.clone().nth(column as usize)?);
                 // A pair of new items is taken from its later one.
@@ -72,7 +85,7 @@ pub(in crate::mst) fn forest(
         Ok(())
     })?;
     results.into_iter().collect::<Result<(), _>>()?;
-    light.merge_with(&forest, run)
+    (survived.into_inner() <= budget).then(|| light.merge_with(&forest, run)).transpose()
 }
 
 /// The limits for some gaps, padded to whole blocks.

@@ -51,6 +51,11 @@ pub(crate) trait Pairs: Sync {
         Ok(Repeats::none(self.len()))
     }
 
+    /// Whether the `max_distance` is small enough for an index.
+    fn has_index(&self) -> bool {
+        false
+    }
+
     /// The sorted forest of some `items`, if an index finds their close pairs without a pass.
     fn indexed(&self, _items: &[u32], _: &Run) -> Result<Option<Vec<Reach>>, Cancelled> {
         Ok(None)
@@ -65,16 +70,16 @@ pub(crate) fn exact(pairs: &dyn Pairs) -> impl Bound {
 /// The sorted edges of the minimum spanning forest.
 pub(crate) fn solve<B: Bound>(
     pairs: &dyn Pairs,
-    bound: impl FnOnce() -> Result<B, Cancelled>,
+    bound: impl Fn() -> Result<B, Cancelled>,
     plan: &Plan,
     run: &Run,
 ) -> Result<Vec<Edge>, Error> {
     match (plan.task, plan.algorithm) {
         (Task::Nearest { rows, known }, _) => return Ok(nearest::edges(pairs, rows, known, run)?),
-        (Task::Extend(tree), Algorithm::Auto | Algorithm::Kruskal) => {
-            let forest =
-                kruskal::extension::forest(pairs, &bound()?, (tree.items, &tree.edges), run)?;
-            return Ok(reach::edges(forest));
+        (Task::Extend(tree), Algorithm::Auto | Algorithm::Kruskal) if !pairs.has_index() => {
+            if let Some(forest) = kruskal::extension::forest(pairs, &bound()?, tree, run)? {
+                return Ok(reach::edges(forest));
+            }
         }
         _ => {}
     }
