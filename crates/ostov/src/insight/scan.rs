@@ -11,6 +11,8 @@ const MOST_CANDIDATES: usize = 10;
 const GROUP: usize = 25;
 /// A gap is chance if this many of it fit in the range of most weights.
 const CHANCE_GAPS: f64 = 50.0;
+/// Passing over strays widens a gap, so one is marked only at this many times chance.
+const CLEAR: f64 = 10.0;
 const MOST_MARKED: usize = 3;
 
 /// A cut worth considering.
@@ -100,7 +102,7 @@ impl Tree {
             clear_gap: Some(width(gap)),
             is_widest: rank < MOST_MARKED
                 && 2.0 * width(gap) >= width(&chosen[0])
-                && width(gap) > chance,
+                && width(gap) > CLEAR * chance,
             ..self.candidate(gap.1, stages[gap.1])
         };
         let mut candidates: Vec<_> = chosen.iter().enumerate().map(candidate).collect();

@@ -36,7 +36,7 @@ const TELLING_ROWS: usize = 10;
 
 pub struct Table<'a> {
     sheet: Sheet,
-    request: &'a Request,
+    pub request: &'a Request,
     role: Role,
     pub header: Header,
     /// The line of counts above the rows, if there is one.
