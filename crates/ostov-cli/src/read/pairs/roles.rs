@@ -128,7 +128,9 @@ fn infer(table: &Table, similarity: bool) -> Result<([usize; 2], Option<usize>)>
 
 /// Ids are text, so a column that went through floats would share no item with the other.
 fn refuse_mixed_ids(sample: &[Record], ends: [usize; 2]) -> Result<()> {
-    let ids = sample.iter().flat_map(|row| ends.map(|end| (row, row.word(end))));
+    // Parquet knows its floats, and its whole ones are read as integers.
+    let written = sample.iter().filter(|row| row.floats.is_empty());
+    let ids = written.flat_map(|row| ends.map(|end| (row, row.word(end))));
     let is_whole = |id: &str| id.is_empty() || plain_number(id).is_some_and(|id| id.fract() == 0.0);
     let float = ids.clone().find(|(_, id)| id.contains('.'));
     let integer = ids.clone().find(|(_, id)| id.parse::<i64>().is_ok());
