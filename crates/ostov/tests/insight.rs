@@ -91,6 +91,6 @@ fn a_scan_marks_a_small_distant_group_and_nothing_in_one_blob() {
         )
     };
     assert_eq!(marked(&values), [0; 0]);
-    values[..80].iter_mut().for_each(|value| *value += 100.0);
+    values[..160].iter_mut().for_each(|value| *value += 100.0);
     assert_eq!(marked(&values), [2]);
 }

@@ -7,8 +7,6 @@ use crate::Tree;
 use crate::sets::Sets;
 
 const MOST_CANDIDATES: usize = 10;
-/// So many items are no outliers, however many others there are.
-const GROUP: usize = 25;
 /// A gap is chance if this many of it fit in the range of most weights.
 const CHANCE_GAPS: f64 = 50.0;
 /// Passing over strays widens a gap, so one is marked only at this many times chance.
@@ -69,6 +67,9 @@ impl Tree {
         }
         let chance = (distance(self.edges.len() * 9 / 10) - distance(0)) / CHANCE_GAPS;
 
+        // So many items are no outliers, even where they are too few to be major.
+        let group = (self.items.isqrt() / 2).max(5);
+
         // Each gap as the edges at its two ends.
         let (mut gaps, mut floor) = (Vec::new(), 0);
         for next in 1..self.edges.len() {
@@ -82,7 +83,7 @@ impl Tree {
             let gap = distance(next) - distance(next - 1);
             // Short of a major merge, it takes a group too large for outliers, or many small
             // clusters still to come, as among duplicates.
-            let is_real = mass(next) >= GROUP || above > strays.max(self.items / 10);
+            let is_real = mass(next) >= group || above > strays.max(self.items / 10);
             if gap > 0.0 && mass(next) >= least {
                 gaps.push((floor, next));
             } else if gap > chance && is_real {
