@@ -38,7 +38,7 @@ PANDAS = {
         f"import sys, pandas; pandas.read_csv(sys.argv[1], engine={engine!r})"
     )
     for engine in ("c", "pyarrow")
-}
+} | {"of which `import pandas`": "import pandas"}
 
 
 @dataclass(frozen=True)
