@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ostov._cells import array_cells, as_categories
+from ostov._cells import as_categories
 from ostov._columns import as_text, is_column, is_missing, is_text, to_numpy
 from ostov._graph import as_edges
 from ostov._items import UNNAMED, Array, Edges, Items, Names
 from ostov._native import Store, is_id
-from ostov._profiles import as_calls
 from ostov._read import as_items
 from ostov._table import Table, is_table
 
@@ -37,10 +36,7 @@ def stored_ids(store: Store) -> Array | None:
 
 
 def first_batch(data: Any, metric: object, ids: Any) -> Items:
-    items = _named(as_items(data, metric), ids)
-    # As calls, so that a later batch may bring hashes or chewBBACA's codes.
-    is_profiles = isinstance(metric, str) and metric.lower() == "alleles"
-    return _as_cells(items, "allele calls") if is_profiles else items
+    return _named(as_items(data, metric), ids)
 
 
 def later_batch(store: Store, data: Any, ids: Any) -> Items:
@@ -83,12 +79,9 @@ def _named(items: Items, given: Any) -> Items:
 
 
 def _as_cells(items: Items, kind: str) -> Items:
-    if not isinstance(items.values, np.ndarray) or kind not in ("allele calls", "categories"):
+    if not isinstance(items.values, np.ndarray) or kind != "categories":
         return items
-    numbers = items.values.reshape(len(items.values), -1)
-    if kind == "categories":
-        return replace(as_categories(numbers), names=items.names)
-    return as_calls(*array_cells(numbers), items.names)
+    return replace(as_categories(items.values.reshape(len(items.values), -1)), names=items.names)
 
 
 def later_edges(store: Store, sources: Any, targets: Any, weights: Any, n_items: Any) -> Items:

@@ -1,6 +1,8 @@
 //! Items on their way into a catalogue.
 
-use ostov::{Batch, Catalogue, Change, Edge, EdgeStream, Metric, Recipe, Rows, Weighting};
+use ostov::{
+    Batch, Catalogue, Categories, Change, Edge, EdgeStream, Metric, Recipe, Rows, Weighting,
+};
 use pyo3::prelude::*;
 
 use crate::build::{Request, forest};
@@ -53,7 +55,14 @@ fn convert(
     let rows = match values {
         Values::Numbers(numbers) => {
             let points = numbers.points()?;
-            Rows::Numbers(py.detach(|| points.into()))
+            match metric {
+                // As calls, so that a later batch may bring hashes or chewBBACA's codes.
+                Metric::Alleles { .. } => Rows::Categories(
+                    py.detach(|| Categories::of_alleles(points))
+                        .map_err(|error| counted_on(error, known))?,
+                ),
+                _ => Rows::Numbers(py.detach(|| points.into())),
+            }
         }
         Values::Cells(cells) => {
             Rows::Categories(cells.categories(matches!(metric, Metric::Alleles { .. })))
@@ -68,6 +77,14 @@ fn convert(
         }
     };
     Ok(Batch { rows, ids, columns })
+}
+
+/// The error with its row counted on from the `known` ones, as the catalogue's own are.
+fn counted_on(mut error: ostov::Error, known: usize) -> ostov::Error {
+    if let ostov::Error::BadValue { row, .. } = &mut error {
+        *row += known;
+    }
+    error
 }
 
 fn push(

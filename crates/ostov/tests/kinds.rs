@@ -136,6 +136,17 @@ fn allele_calls_are_read_as_callers_write_them() {
 }
 
 #[test]
+fn allele_numbers_match_the_same_calls_as_text() {
+    let mut profiles =
+        Categories::of_alleles(Points::new(&[7, u64::MAX, 7, u64::MAX - 1, 8, 0], 2).unwrap())
+            .unwrap();
+    profiles.push_row(["INF-7", &u64::MAX.to_string()]);
+    assert_eq!(measure(profiles.points(), "alleles"), Ok(vec![0.0, 1.0, 1.0]));
+    let negative = Categories::of_alleles(Points::new(&[1, -1], 1).unwrap());
+    assert!(matches!(negative, Err(Error::BadValue { row: 1, fault: ValueFault::NotAllele, .. })));
+}
+
+#[test]
 fn strings_need_one_length_only_for_mismatches() {
     let strings = || Strings::new(&["ACGT", "ACGT", "ACGTA"]);
     assert_eq!(measure(strings(), "levenshtein"), Ok(vec![0.0, 1.0]));

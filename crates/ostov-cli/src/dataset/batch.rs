@@ -1,7 +1,7 @@
 //! Items as a catalogue takes them.
 
 use anyhow::{Result, bail, ensure};
-use ostov::{Batch, Categories, Error, Metric, Points, Rows, ValueFault};
+use ostov::{Batch, Categories, Error, Metric, Rows, ValueFault};
 
 use super::{Items, Roster, spell};
 
@@ -9,8 +9,11 @@ impl Items {
     /// If the catalogue `keeps_cells`, numbers become the text that a table would have for them.
     pub fn into_batch(self, roster: &Roster, keeps_cells: bool) -> Result<Batch> {
         let rows = match self {
-            Self::Numbers { values, columns, metric } if keeps_cells => {
-                Rows::Categories(cells(values.points(columns)?, &values.widen()?, metric)?)
+            Self::Numbers { values, columns, metric: Metric::Alleles { .. } } if keeps_cells => {
+                Rows::Categories(Categories::of_alleles(values.points(columns)?)?)
+            }
+            Self::Numbers { values, columns, .. } if keeps_cells => {
+                Rows::Categories(cells(&values.widen()?, columns)?)
             }
             Self::Numbers { values, columns, .. } => Rows::Numbers(values.points(columns)?.into()),
             Self::Categories { table, .. } => Rows::Categories(table),
@@ -36,17 +39,16 @@ impl Roster {
     }
 }
 
-fn cells(points: Points, values: &[f64], metric: Metric) -> Result<Categories, Error> {
-    let (columns, are_calls) = (points.columns(), matches!(metric, Metric::Alleles { .. }));
-    let fault = |value: f64| match value {
-        _ if !value.is_finite() => Some(ValueFault::NotFinite),
-        _ => (are_calls && (value < 0.0 || value.fract() != 0.0)).then_some(ValueFault::NotAllele),
-    };
-    let mut table = if are_calls { Categories::alleles(columns) } else { Categories::new(columns) };
+fn cells(values: &[f64], columns: usize) -> Result<Categories, Error> {
+    let mut table = Categories::new(columns);
     for (row, values) in values.chunks(columns).enumerate() {
-        for (column, &value) in values.iter().enumerate() {
-            fault(value)
-                .map_or(Ok(()), |fault| Err(Error::BadValue { row, column, value, fault }))?;
+        if let Some(column) = values.iter().position(|value| !value.is_finite()) {
+            return Err(Error::BadValue {
+                row,
+                column,
+                value: values[column],
+                fault: ValueFault::NotFinite,
+            });
         }
         table.push_row(values.iter().map(|&x| spell(x, &mut zmij::Buffer::new()).to_owned()));
     }

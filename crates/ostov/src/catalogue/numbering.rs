@@ -202,16 +202,21 @@ struct Cluster {
 
 /// In order of number.
 fn shares(numbers: &[i32], labels: &[i32]) -> Vec<Share> {
-    let mut shares = HashMap::default();
-    for (first, (&number, &label)) in
-        numbers.iter().zip(labels).enumerate().filter(|(_, (number, _))| **number != NOISE)
-    {
-        shares
-            .entry((number, label))
-            .or_insert(Share { number, label, count: 0, whole: 0, first })
-            .count += 1;
+    let (mut shares, mut places) = (Vec::<Share>::new(), HashMap::default());
+    // Most labels have one share, so each one's latest spares nearly every look-up.
+    let mut latest = vec![usize::MAX; labels.iter().max().map_or(0, |&most| (most + 2) as usize)];
+    let pairs = numbers.iter().zip(labels).enumerate();
+    for (first, (&number, &label)) in pairs.filter(|(_, (number, _))| **number != NOISE) {
+        let place = &mut latest[(label + 1) as usize];
+        if shares.get(*place).is_none_or(|share| share.number != number) {
+            *place = *places.entry((number, label)).or_insert(shares.len());
+            shares.resize(
+                shares.len().max(*place + 1),
+                Share { number, label, count: 0, whole: 0, first },
+            );
+        }
+        shares[*place].count += 1;
     }
-    let mut shares: Vec<_> = shares.into_values().collect();
     shares.sort_unstable_by_key(|share| (share.number, share.first));
     shares
 }
@@ -224,7 +229,11 @@ fn bridges(tree: &Tree, labels: &[i32], known: usize, clusters: &[Cluster]) -> V
         return Vec::new();
     }
     let mut bridges = vec![None; labels.len()];
-    let is_inner = |edge: &Edge| labels[edge.low as usize] == labels[edge.high as usize];
+    let is_merged = Vec::from_iter(clusters.iter().map(|cluster| cluster.inherited.len() > 1));
+    let is_inner = |edge: &Edge| {
+        let label = labels[edge.low as usize];
+        is_merged.get(label as usize) == Some(&true) && label == labels[edge.high as usize]
+    };
     for visit in tree.walk(starts, is_inner) {
         let before = visit.from.and_then(|(parent, _)| bridges[parent]);
         bridges[visit.item] = Some(visit.item).filter(|&item| item >= known).or(before);

@@ -1,7 +1,11 @@
 //! Tables of text cells, as numbers that are equal where the cells are.
 
+use fearless_simd::Level;
 use foldhash::HashMap;
 
+use super::Values;
+use crate::kernel::memory;
+use crate::run::Run;
 use crate::{Error, Points};
 
 /// What allele callers write for a locus that they could not call, and data frames for a gap.
@@ -46,6 +50,32 @@ impl Categories {
     /// a blank and chewBBACA's codes, such as `LNF`, are missing.
     pub fn alleles(loci: usize) -> Self {
         Self { are_alleles: true, ..Self::new(loci) }
+    }
+
+    /// The calls of a table of allele numbers, to which text can then be added.
+    ///
+    /// # Errors
+    /// If a value is not a whole number of 0 or more.
+    pub fn of_alleles(profiles: Points) -> Result<Self, Error> {
+        profiles.check_alleles(&Run::serial(Level::new()))?;
+        let (mut table, mut row) =
+            (Self::alleles(profiles.columns()), vec![0.0; profiles.columns()]);
+        // Room that is never touched costs nothing, and spares a later batch a copy.
+        table.codes = memory::with_capacity(profiles.rows() * row.len() * 3 / 2);
+        for index in 0..profiles.rows() {
+            profiles.load(index, &mut row);
+            if row.iter().fold(true, |all, &number| all & (number < PLAIN.into())) {
+                table.codes.extend(row.iter().map(|&number| number as u32));
+                continue;
+            }
+            let start = index * row.len();
+            table.push_row((start..start + row.len()).map(|at| match profiles.values {
+                Values::I64(numbers) => numbers[at].to_string(),
+                Values::U64(numbers) => numbers[at].to_string(),
+                numbers => (numbers.get(at) + 0.0).to_string(),
+            }));
+        }
+        Ok(table)
     }
 
     /// The allele that a cell calls, without its marks, or `None` if the call is missing.

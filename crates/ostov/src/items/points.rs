@@ -121,6 +121,13 @@ impl<'a> Points<'a> {
         self.check(f64::is_finite, ValueFault::NotFinite, run)
     }
 
+    pub(crate) fn check_alleles(&self, run: &Run) -> Result<(), Error> {
+        if self.values.is_unsigned() {
+            return Ok(());
+        }
+        self.check(|value| value >= 0.0 && value - value.trunc() == 0.0, ValueFault::NotAllele, run)
+    }
+
     /// Refuses the first value that is not good.
     pub(crate) fn check(
         &self,

@@ -6,15 +6,12 @@ use super::survey::Survey;
 use super::tally::{Scale, Tally};
 use super::{bits, mismatches};
 use crate::mst::Job;
-use crate::{Error, Points, RowFault, Strings, Tree, ValueFault};
+use crate::{Error, Points, RowFault, Strings, Tree};
 
 pub(super) fn alleles(profiles: Points, min_called: f64, job: Job) -> Result<Tree, Error> {
     let sites = profiles.columns();
     job.tree(profiles.rows(), 1 + sites / 64, |plan, run| {
-        if !profiles.values.is_unsigned() {
-            let is_allele = |value: f64| value >= 0.0 && value - value.trunc() == 0.0;
-            profiles.check(is_allele, ValueFault::NotAllele, run)?;
-        }
+        profiles.check_alleles(run)?;
         let Survey { varying, calls } = Survey::new(profiles, true, run)?;
         if let Some(row) =
             calls.iter().position(|&called| (called as f64 / sites as f64) < min_called)
