@@ -6,7 +6,7 @@
 use fearless_simd::{dispatch, prelude::*, u32x8};
 use fearless_simd_macros::simd;
 
-use super::{BLOCK, Bound, Side, padded};
+use super::{BLOCK, Bound, Side, Trial, padded};
 use crate::kernel::lanes::{LANES, set_bits, transpose};
 use crate::metric::planes::{Planes, Shape, WORD};
 use crate::metric::tally::Tally;
@@ -18,6 +18,8 @@ const ROWS: usize = 4;
 const LOOK_EVERY: usize = 48;
 /// Folding leaves this many bits for each that is set.
 const ROOM: usize = 16;
+/// A pair that has to be weighed costs as much as folding saves on this many.
+const PAIRS_PER_SURVIVOR: usize = 50;
 /// Covers the rounding of limits and counts to float32.
 const MARGIN: f64 = 1e-6;
 
@@ -88,6 +90,23 @@ impl Bound for Counts<'_> {
 
     fn sift(&self, rows: &Side<Block>, columns: &Side<Block>, _: &[u32]) -> Vec<(u32, u32)> {
         dispatch!(self.tally.level, simd => sift(simd, self, rows, columns))
+    }
+
+    /// Between unrelated families, most pairs are near their limit, and folding lets them through.
+    fn adapt(&mut self, _: usize, trial: impl FnOnce() -> Trial, _: &Run) -> Result<(), Cancelled> {
+        let Some(folded) = &self.folded else { return Ok(()) };
+        let (Trial { items, limits }, Tally { scale, sizes, level, .. }) = (trial(), self.tally);
+        let size = |row: usize| sizes.get(row).copied().unwrap_or(0);
+        let pairs = (0..items.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let survives = |&(a, b): &(usize, usize)| {
+            let rows = (items[a] as usize, items[b] as usize);
+            let mismatches = dispatch!(*level, simd => folded.mismatches(simd, rows));
+            scale.distance(mismatches, size(rows.0) + size(rows.1)) <= limits[a * items.len() + b]
+        };
+        if pairs.filter(survives).count() * PAIRS_PER_SURVIVOR > limits.len() / 2 {
+            self.folded = None;
+        }
+        Ok(())
     }
 }
 
