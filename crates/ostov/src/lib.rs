@@ -51,7 +51,7 @@ mod tree;
 mod weighting;
 
 pub use builder::{Builder, spanning_forest, spanning_tree};
-pub use catalogue::{Batch, Catalogue, Change, Event, Numbering, Recipe, Rows, Table};
+pub use catalogue::{Batch, Catalogue, Change, Event, Numbering, Reading, Recipe, Rows, Table};
 pub use cut::{Clustering, Condensation, Cut, Densities, Hdbscan, NOISE, Selection, Spacing};
 pub use edge::Edge;
 pub use error::{ColumnFault, Error, RowFault, ValueFault};

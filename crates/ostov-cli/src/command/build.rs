@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail};
-use ostov::{Batch, Builder, Catalogue, Metric, Points, Recipe, Strings, Tree};
+use ostov::{Batch, Builder, Catalogue, Metric, Points, Reading, Recipe, Strings, Tree};
 
 use crate::dataset::{Items, Roster};
+use crate::flags::Decimal;
 use crate::settings::{Settings, as_flag};
 
 /// Refuses what needs no tree to be seen.
@@ -77,9 +78,11 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
     let id_column = roster.ids.as_ref().and_then(|ids| ids.name.clone());
     let (sides, standardize) = (settings.sides.clone(), settings.standardize);
     let are_columns_picked = !settings.request.layout.columns.is_empty();
+    let decimal_comma = settings.request.layout.decimal.map(|mark| mark == Decimal::Comma);
+    let reading = Reading { decimal_comma, ..roster.origin.reading.clone() };
     Ok(Catalogue::new(
         batch,
-        Recipe { metric, sides, standardize, id_column, are_columns_picked },
+        Recipe { metric, sides, standardize, id_column, are_columns_picked, reading },
         builder(settings),
     )?)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use ostov::Reading;
+
 use crate::console::excerpt;
 
 #[derive(Clone, Copy)]
@@ -37,6 +39,8 @@ pub struct Origin {
     pub has_names: bool,
     /// The ids are only the numbers of the rows that were not skipped.
     pub has_gaps_in_numbers: bool,
+    /// What a later batch is held to.
+    pub reading: Reading,
 }
 
 impl Origin {

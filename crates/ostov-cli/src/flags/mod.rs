@@ -99,7 +99,7 @@ pub struct Common {
     #[arg(long, help_heading = "Input")]
     pub similarity: bool,
 
-    /// Leave rows with missing values out of the tree, and give them an empty label
+    /// Leave rows with missing values out of the tree; cluster gives them an empty label, and add omits them
     #[arg(long, help_heading = "Input")]
     pub skip_invalid: bool,
 

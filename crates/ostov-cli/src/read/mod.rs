@@ -91,6 +91,7 @@ fn read_sheet(mut sheet: Sheet, request: &Request, links: Links) -> Result<Datas
         Kind::Matrix => grid::read(sheet, request, links),
         Kind::Edges => {
             let request = &request.with_saved_columns();
+            pairs::saved::refuse_block(&sheet, request, &links)?;
             edges::read(Table::new(sheet, Role::Pairs, request)?, request, links)
         }
         Kind::Points | Kind::Strings => items::read(Table::new(sheet, role, request)?, request),

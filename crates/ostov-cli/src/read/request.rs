@@ -1,10 +1,10 @@
 //! What the user said about the input.
 
 use anyhow::{Result, bail, ensure};
-use ostov::{Catalogue, Categories, Metric, Recipe};
+use ostov::{Catalogue, Categories, Metric, Reading, Recipe};
 
 use crate::dataset::spell;
-use crate::flags::{Kind, Layout};
+use crate::flags::{Decimal, Kind, Layout};
 
 #[derive(Clone, Default)]
 pub struct Request {
@@ -35,6 +35,7 @@ pub struct Settled {
     pub has_every_column: bool,
     /// For each column of categories, whether it is compared as text rather than by value.
     pub worded: Vec<bool>,
+    pub reading: Reading,
 }
 
 impl Settled {
@@ -55,7 +56,7 @@ impl Settled {
     }
 
     pub fn of(catalogue: &Catalogue) -> Self {
-        let Recipe { metric, are_columns_picked, .. } = *catalogue.recipe();
+        let Recipe { metric, are_columns_picked, ref reading, .. } = *catalogue.recipe();
         let is_spelt = |text: &&str| {
             text.parse().is_ok_and(|value| spell(value, &mut zmij::Buffer::new()) == *text)
         };
@@ -66,7 +67,8 @@ impl Settled {
                 && catalogue.kind() != "strings",
             worded: texts.iter().map(|texts| !texts.iter().all(is_spelt)).collect(),
             id_column: catalogue.recipe().id_column.clone(),
-            columns: catalogue.columns().unwrap_or_default().to_vec(),
+            columns: catalogue.columns().unwrap_or(reading.bit_column.as_slice()).to_vec(),
+            reading: reading.clone(),
             kind: Some(catalogue.kind()),
         }
     }
@@ -81,7 +83,10 @@ impl Request {
             request.metric = Some(catalogue.recipe().metric);
             request.layout.no_id |= catalogue.ids().is_none();
         }
-        if request.settled.has_strings() {
+        let reading = &catalogue.recipe().reading;
+        let mark = |is_comma| if is_comma { Decimal::Comma } else { Decimal::Point };
+        request.layout.decimal = self.layout.decimal.or(reading.decimal_comma.map(mark));
+        if request.settled.has_strings() || reading.bit_column.is_some() {
             request.kind = Some(Kind::Strings);
         } else if request.settled.has_cells() {
             request.kind = Some(Kind::Points);

@@ -1,11 +1,12 @@
 //! Where output goes. A file is replaced whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
+use ostov::Catalogue;
 use same_file::Handle;
 
 use crate::read::Input;
@@ -82,6 +83,15 @@ impl Destination {
             Self::Stream(path) | Self::File(path) => Handle::from_path(path).ok()?,
         };
         handle.as_file().metadata().ok()?.is_file().then_some(handle)
+    }
+
+    /// Whether it is a saved file, or is named like one.
+    pub fn is_for_saving(&self) -> bool {
+        let Self::File(path) = self else { return false };
+        let mut start = [0; Catalogue::SIGNATURE_BYTES];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ostov"))
+            || (read.is_ok() && Catalogue::is_saved(&start))
     }
 
     /// Whether writing both would lose one. Streams just take one after the other.

@@ -84,6 +84,11 @@ impl Outputs {
             {
                 bail!("{name} would overwrite {other}; give each a file of its own");
             }
+            let is_store = index == 0 && saved.is_some();
+            ensure!(
+                is_store || !place.is_for_saving(),
+                "{name} cannot replace a saved file or end in .ostov; choose another name"
+            );
         }
         Ok(())
     }

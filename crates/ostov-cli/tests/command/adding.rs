@@ -1,5 +1,6 @@
 //! `ostov add`.
 
+mod layout;
 mod safety;
 
 use crate::run::Folder;

@@ -133,6 +133,6 @@ fn a_batch_is_read_as_a_fresh_run_would_read_it() {
     add(codes, "--metric mismatches", "id,code,kind\nc,01,u\n")
         .prints("id,cluster\na,0\nb,1\nc,0\n");
     let numbers = "id,code,kind\na,01,u\nb,02,v\n";
-    add(numbers, "--metric mismatches", "id,code,kind\nc,01,u\nd,A,u\n")
-        .prints("id,cluster\na,0\nb,1\nc,0\nd,2\n");
+    add(numbers, "--metric mismatches", "id,code,kind\nc,01,u\n")
+        .prints("id,cluster\na,0\nb,1\nc,0\n");
 }

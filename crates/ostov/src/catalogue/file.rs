@@ -78,6 +78,7 @@ impl Catalogue {
             id_column: self.recipe.id_column.clone(),
             columns: self.columns.clone(),
             columns_picked: self.recipe.are_columns_picked,
+            reading: self.recipe.reading.clone(),
             measure: Measure::new(&self.recipe, self.tree.weighting),
             cuts: self.cuts.iter().map(tracked).collect(),
         }
@@ -106,11 +107,12 @@ impl Catalogue {
             id_column,
             columns,
             columns_picked,
+            reading,
             measure,
             cuts,
             ..
         } = input.json(MANIFEST)?;
-        let (recipe, weighting) = measure.restore(id_column, columns_picked)?;
+        let (recipe, weighting) = measure.restore(id_column, columns_picked, reading)?;
         let stock = read_stock(input, data)?;
         if !matches!(stock, Stock::Edges(_)) && stock.rows() != items {
             return Err(Error::WrongCount { what: "rows", count: stock.rows(), items });

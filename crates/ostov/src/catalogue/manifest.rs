@@ -24,8 +24,33 @@ pub(super) struct Manifest {
     pub columns: Option<Vec<String>>,
     #[serde(default)]
     pub columns_picked: bool,
+    #[serde(default)]
+    pub reading: Reading,
     pub measure: Measure,
     pub cuts: Vec<Tracked>,
+}
+
+/// How the file of a first batch was read, for a reader to hold later ones to. The catalogue only
+/// keeps it. The default says nothing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    /// Whether it was a table with no header.
+    pub is_headerless: bool,
+    /// The position of the ids in such a table, from 0.
+    pub id_position: Option<usize>,
+    /// Those of its data. Of edges, with or without a header: the source, the target and any weight.
+    pub positions: Vec<usize>,
+    /// The headings of the source, the target and any weight.
+    pub edge_columns: Vec<String>,
+    /// Whether the ids of edges were joined to the names of their datasets.
+    pub has_datasets: bool,
+    /// The column whose strings of 0 and 1 became the bits.
+    pub bit_column: Option<String>,
+    /// The length of fingerprints, which need not fill whole bytes.
+    pub bits: Option<usize>,
+    /// Whether the decimal mark is a comma, if the user named one.
+    pub decimal_comma: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +122,7 @@ impl Measure {
         self,
         id_column: Option<String>,
         are_columns_picked: bool,
+        reading: Reading,
     ) -> Result<(Recipe, Weighting), Error> {
         let Self { packed, standardize, similarity, shares, min_samples, .. } = self;
         let [p, tolerance, min_called, max_distance] =
@@ -110,7 +136,10 @@ impl Measure {
         let sides = self.r#box.iter().map(|side| side.0).collect();
         let weighting = Weighting { max_distance, similarity, min_samples, shares };
         weighting.check()?;
-        Ok((Recipe { metric, sides, standardize, id_column, are_columns_picked }, weighting))
+        Ok((
+            Recipe { metric, sides, standardize, id_column, are_columns_picked, reading },
+            weighting,
+        ))
     }
 }
 

@@ -9,6 +9,7 @@ mod stock;
 mod table;
 
 pub use batch::{Batch, Rows};
+pub use manifest::Reading;
 pub use numbering::{Change, Event, Numbering};
 pub use table::Table;
 
@@ -30,6 +31,8 @@ pub struct Recipe {
     pub id_column: Option<String>,
     /// Whether the columns were picked from a wider table, so that a reader may leave others out.
     pub are_columns_picked: bool,
+    /// How the first batch's file was read.
+    pub reading: Reading,
 }
 
 /// Items, their tree, and cuts of it whose cluster numbers last as items are added.

@@ -8,7 +8,7 @@ use ostov::{Categories, Metric};
 use super::NumberCells;
 use crate::console::excerpt;
 use crate::dataset::{Dataset, Items, Texts, spell};
-use crate::read::table::cell::{Content, SKIP_INVALID, plain_number};
+use crate::read::table::cell::{Content, SKIP_INVALID};
 use crate::read::table::{Columns, Record, Role, Table};
 
 pub fn has_words(table: &Table, columns: &Columns) -> bool {
@@ -23,9 +23,18 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
         }
     };
     // A batch follows the saved file, whatever its own few rows look like.
-    let saved = columns.data.iter().zip(&table.request.settled.worded);
-    let saved: HashMap<_, _> = saved.map(|(&column, &is_worded)| (column, is_worded)).collect();
-    let is_numeric = |column: &usize| saved.get(column) != Some(&true) && is_numeric(column);
+    let settled = &table.request.settled;
+    let by_name: HashMap<_, _> = settled.columns.iter().zip(&settled.worded).collect();
+    let saved = columns.data.iter().zip(&settled.worded).map(|(&column, in_order)| {
+        // Only --columns can put them in another order.
+        let is_named = table.header.present && !table.request.layout.columns.is_empty();
+        let named = by_name.get(&table.header.label(column)).filter(|_| is_named);
+        (column, *named.copied().unwrap_or(in_order))
+    });
+    let saved: HashMap<_, _> = saved.collect();
+    let is_numeric = |column: &usize| {
+        saved.get(column).map_or_else(|| is_numeric(column), |is_worded| !is_worded)
+    };
     let (numeric, worded): (Vec<_>, Vec<_>) = columns.data.iter().copied().partition(is_numeric);
     let labels = table.header.labels(worded.iter().copied());
     let numbers = NumberCells::new(&mut table, &numeric, skip);
@@ -39,13 +48,8 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
         }
         let mut values = numeric.iter().zip(values).peekable();
         for column in &columns.data {
-            let value = match values.next_if(|(numeric, _)| *numeric == column) {
-                Some((_, value)) => Some(value),
-                None if saved.get(column) == Some(&false) => plain_number(row.word(*column)),
-                None => None,
-            };
-            match value {
-                Some(value) => cells.push(spell(value, &mut zmij::Buffer::new())),
+            match values.next_if(|(numeric, _)| *numeric == column) {
+                Some((_, value)) => cells.push(spell(value, &mut zmij::Buffer::new())),
                 None => cells.push(row.word(*column)),
             }
         }

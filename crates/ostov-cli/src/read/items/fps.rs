@@ -48,6 +48,8 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
         limits::check_items(lines.rows())
     })?;
     let bits = bits.filter(|_| !bytes.is_empty()).context("there are no fingerprints")?;
+    let saved = request.settled.reading.bits.unwrap_or(bits);
+    ensure!(bits == saved, "these fingerprints have {bits} bits, but the saved ones have {saved}");
 
     let (metric, is_packed) = match request.metric {
         None | Some(Metric::Jaccard { .. }) => (Metric::Jaccard { packed: true }, true),
@@ -69,8 +71,10 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
     }
     let fingerprints = count(lines.rows(), "fingerprint");
     let notes = vec![format!("Read {fingerprints} of {bits} bits, to compare by {metric}")];
+    let mut origin = Origin::text(lines);
+    origin.reading.bits = Some(bits);
     Ok(Dataset {
         items: Items::Numbers { values: Box::new(bytes), columns, metric },
-        roster: Roster { ids: Some(ids), origin: Origin::text(lines), notes, listing: None },
+        roster: Roster { ids: Some(ids), origin, notes, listing: None },
     })
 }

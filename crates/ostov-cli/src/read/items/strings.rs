@@ -221,7 +221,7 @@ fn only_column(table: &Table, request: &Request) -> Result<usize> {
 }
 
 /// Strings of 0 and 1 become bits for a metric that needs them.
-pub fn dataset(texts: Texts, roster: Roster, request: &Request) -> Result<Dataset> {
+pub fn dataset(texts: Texts, mut roster: Roster, request: &Request) -> Result<Dataset> {
     ensure!(texts.len() > 0, "there is no data");
     let metric = request.metric.unwrap_or(Metric::Levenshtein);
     if super::role(metric) != Role::Bits {
@@ -236,5 +236,8 @@ pub fn dataset(texts: Texts, roster: Roster, request: &Request) -> Result<Datase
         );
         bits.extend(text.bytes().map(|digit| digit - b'0'));
     }
+    // The one name is not that of any bit.
+    roster.origin.reading.bit_column = roster.origin.column_names.pop();
+    roster.origin.has_names = false;
     Ok(Dataset { items: Items::Numbers { values: Box::new(bits), columns, metric }, roster })
 }

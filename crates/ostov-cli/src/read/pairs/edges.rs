@@ -1,6 +1,7 @@
 //! Tables with an edge in each row.
 
 use anyhow::{Context, Result, ensure};
+use ostov::Reading;
 
 use super::links::Links;
 use super::names::{Keys, Names};
@@ -26,31 +27,55 @@ pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset
     let is_wordy = weight.is_none() && table.holds(ends[0]) == Content::Word;
     ensure!(
         !(is_guessed && is_wordy && header.line > 0 && header.present)
+            || !request.settled.reading.edge_columns.is_empty()
             || roles::ends_by_name(&header.names).is_some(),
         could_be_header(header.line)
     );
-    let used = list(&header.labels(ends.into_iter().chain(weight)));
+    let positions: Vec<_> = ends.into_iter().chain(weight).collect();
+    let labels = header.labels(positions.iter().copied());
+    let used = list(&labels);
+    let datasets = DATASETS.map(|name| header.find(name).ok());
+    let has_datasets = datasets.iter().any(Option::is_some);
+    let saved = &request.settled.reading;
+    ensure!(
+        saved.positions.is_empty() || has_datasets == saved.has_datasets,
+        "the columns {} are part of the ids, but the saved edges had {}",
+        list(&DATASETS.map(String::from)),
+        if has_datasets { "none" } else { "them and these do not" }
+    );
+    let reading = Reading {
+        is_headerless: !header.present,
+        positions,
+        edge_columns: if header.present { labels } else { Vec::new() },
+        has_datasets,
+        ..Reading::default()
+    };
     let unweighted = if weight.is_none() { "; every edge weighs 1" } else { "" };
     table.notes.push(format!("The edges are in columns {used}{unweighted}"));
 
     let notation = table.notation(weight.as_slice());
     let cells = EdgeCells { ends, weight, notation, skip_invalid: request.skip_invalid };
     let is_numbered = ends.iter().all(|&end| table.holds(end) == Content::Numeral);
-    match table.counts {
+    let mut dataset = match table.counts {
         Some(counts) if is_numbered => {
             let numbering = Numbering::new(counts, true)?;
             let mut numbered = Numbered::new(numbering, links);
             let parse = |row: &Record, run: &mut _| numbering.parse(row, &cells, run);
-            let numbers: Vec<_> = ends.into_iter().chain(weight).collect();
-            table.fold(&numbers, &[], parse, |run| numbered.merge(run))?;
+            table.fold(&reading.positions, &[], parse, |run| numbered.merge(run))?;
             numbered.finish("a list", table.notes)
         }
-        _ => read_named(table, &cells, links),
-    }
+        _ => read_named(table, &cells, datasets, links),
+    }?;
+    dataset.roster.origin.reading = reading;
+    Ok(dataset)
 }
 
-fn read_named(mut table: Table, cells: &EdgeCells, mut links: Links) -> Result<Dataset> {
-    let datasets = DATASETS.map(|name| table.header.find(name).ok());
+fn read_named(
+    mut table: Table,
+    cells: &EdgeCells,
+    datasets: [Option<usize>; 2],
+    mut links: Links,
+) -> Result<Dataset> {
     let parse = |row: &Record, (ends, weights): &mut (Keys, Vec<f64>)| {
         for (&column, &dataset) in cells.ends.iter().zip(&datasets) {
             let id = row.word(column);

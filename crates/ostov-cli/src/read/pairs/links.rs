@@ -35,6 +35,11 @@ impl Links {
         self.renumbering.as_ref().is_some_and(|renumbering| !renumbering.has_ids())
     }
 
+    /// Whether a saved item has this id. It looks through them all.
+    pub fn knows(&self, id: &str) -> bool {
+        self.renumbering.as_ref().is_some_and(|renumbering| renumbering.knows(id))
+    }
+
     /// Tells the ids so far. A batch's edges wait in memory until both their ends are named.
     pub fn name(&mut self, ids: &Ids) -> Result<()> {
         self.renumbering.as_mut().map_or(Ok(()), |renumbering| renumbering.name(ids))

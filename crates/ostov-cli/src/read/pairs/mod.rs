@@ -11,6 +11,7 @@ mod names;
 mod numbered;
 mod renumbering;
 mod roles;
+pub mod saved;
 mod signs;
 pub mod triples;
 

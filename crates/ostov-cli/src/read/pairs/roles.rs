@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use ostov::names::is_id;
 
+use super::saved;
 use crate::console::{excerpt, list};
 use crate::read::Request;
 use crate::read::table::cell::plain_number;
@@ -76,8 +77,12 @@ pub fn is_mash(row: &Record) -> bool {
 
 pub fn choose(table: &Table, request: &Request) -> Result<([usize; 2], Option<usize>)> {
     ensure!(request.layout.id.is_none(), "an edge has two ids; name them with --columns, not --id");
-    let (ends, weight) = match *table.named_columns()? {
-        [] => infer(table, request.similarity)?,
+    let columns = match table.named_columns()? {
+        named if !named.is_empty() => named,
+        _ if request.settled.has_edges() => saved::columns(table, request)?,
+        _ => infer(table, request.similarity)?,
+    };
+    let (ends, weight) = match *columns {
         [a, b] => ([a, b], None),
         [a, b, weight] => ([a, b], Some(weight)),
         _ => bail!("--columns must name an edge's source, target and weight"),
@@ -88,7 +93,8 @@ pub fn choose(table: &Table, request: &Request) -> Result<([usize; 2], Option<us
     Ok((ends, weight))
 }
 
-fn infer(table: &Table, similarity: bool) -> Result<([usize; 2], Option<usize>)> {
+/// The source, the target and any weight.
+pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
     let header = &table.header;
     let ends = ends_by_name(&header.names);
     // pandas and R put an index in front.
@@ -123,7 +129,7 @@ fn infer(table: &Table, similarity: bool) -> Result<([usize; 2], Option<usize>)>
             excerpt(name)
         );
     }
-    Ok((ends, weight))
+    Ok(ends.into_iter().chain(weight).collect())
 }
 
 /// Ids are text, so a column that went through floats would share no item with the other.

@@ -134,6 +134,19 @@ impl Table<'_> {
                 )
             });
         }
+        if let Some(at) = self.request.settled.reading.id_position.filter(|_| !header.present) {
+            ensure!(
+                at < header.width(),
+                "the saved ids are from column {}, which is missing",
+                at + 1
+            );
+            return Ok(Some(at));
+        }
+        ensure!(
+            self.request.settled.reading.id_position.is_none()
+                || (0..header.width()).any(|at| header.is_id(at)),
+            "the saved ids are from a column with no name; name this table's with --id"
+        );
         let find = |is_id: &dyn Fn(usize, Content) -> bool| {
             let mut filled = free.iter().filter(|(_, holds)| *holds != Content::Missing);
             filled.find(|&&(at, holds)| is_id(at, holds)).map(|&(at, _)| at)

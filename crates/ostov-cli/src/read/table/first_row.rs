@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ostov::names::is_id;
 
 use super::cell::{Content, Tally, content, is_fraction};
@@ -34,6 +34,11 @@ pub fn take_header(sheet: &mut Sheet, role: Role, request: &Request) -> Result<H
         .or_else(|| is_header(first, &below, role))
         .with_context(|| could_be_header(first.line))?;
     if header.present {
+        ensure!(
+            stated.is_some() || role == Role::Pairs || !settled.reading.is_headerless,
+            "the saved table had no header, so {}",
+            could_be_header(first.line)
+        );
         let is_text = |row: &&Record| row.cells().all(|cell| content(cell) != Content::Numeral);
         let is_guess = stated.is_none() && !(0..header.width()).any(|at| header.is_id(at));
         if role == Role::Categories && is_guess && below.iter().all(is_text) {

@@ -38,6 +38,7 @@ impl Table<'_> {
         parse: impl Fn(&Record, &mut Part) -> Result<bool> + Sync,
         mut merge: impl FnMut(Part) -> Result<()>,
     ) -> Result<Roster> {
+        let reading = self.reading(columns)?;
         let (role, is_text) = (self.role, self.sheet.schema().is_none());
         let listed = if self.request.append { self.header.width() } else { 0 };
         let mut texts: Vec<_> = (0..listed).chain(columns.id).collect();
@@ -116,7 +117,8 @@ impl Table<'_> {
         // Positions serve as names where they chose the first batch's columns.
         let Request { layout, settled, .. } = self.request;
         let has_names = header.present || (settled.kind.is_none() && !layout.columns.is_empty());
-        let origin = Origin { is_text, lines, column_names, has_names, ..Origin::default() };
+        let origin =
+            Origin { is_text, lines, column_names, has_names, reading, ..Origin::default() };
         let mut roster = Roster { ids, origin, listing, notes };
         roster.leave_out(skipped, total)?;
         Ok(roster)

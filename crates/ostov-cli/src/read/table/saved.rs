@@ -1,11 +1,11 @@
-//! A batch's data columns, found by the names that the saved file has for them.
+//! A batch's data columns, found by the names or positions that the saved file has for them.
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use ostov::Error;
+use ostov::{Error, Reading};
 
-use super::Table;
+use super::{Columns, Table};
 use crate::console::list;
 use crate::read::Request;
 
@@ -17,6 +17,27 @@ impl Table<'_> {
         layout.columns.is_empty()
             && !settled.columns.is_empty()
             && (self.header.present || are_positions())
+    }
+
+    /// What a later batch is held to. Fails if this is one, and its data is not where it was.
+    pub(super) fn reading(&self, columns: &Columns) -> Result<Reading> {
+        if self.header.present {
+            return Ok(Reading::default());
+        }
+        let Request { layout, settled, .. } = self.request;
+        let saved = &settled.reading.positions;
+        let labels = |positions: &[usize]| {
+            list(&positions.iter().map(|at| (at + 1).to_string()).collect::<Vec<_>>())
+        };
+        ensure!(
+            saved.is_empty() || *saved == columns.data || layout.names_columns(),
+            "the saved data is from columns {}, but here it seems to be in {}; name them with \
+             --columns",
+            labels(saved),
+            labels(&columns.data)
+        );
+        let (id_position, positions) = (columns.id, columns.data.clone());
+        Ok(Reading { is_headerless: true, id_position, positions, ..Reading::default() })
     }
 
     pub(super) fn saved_columns(&self) -> Result<Option<Vec<usize>>> {

@@ -1,0 +1,84 @@
+//! Holds a batch of edges to the way that the saved ones were read.
+
+use anyhow::{Context, Result, ensure};
+use ostov::names::is_id;
+
+use super::{Links, roles};
+use crate::console::{excerpt, list};
+use crate::read::Request;
+use crate::read::table::cell::{Content, content};
+use crate::read::table::{Sheet, Table};
+
+/// Distances from new items to known ones, a column for each, can be as narrow as edges are.
+pub fn refuse_block(sheet: &Sheet, request: &Request, links: &Links) -> Result<()> {
+    let Request { layout, settled, .. } = request;
+    let first = sheet.sample.iter().find(|row| !row.is_remark());
+    let Some(first) = first.filter(|_| layout.columns.is_empty() && !layout.no_header) else {
+        return Ok(());
+    };
+    let names = match sheet.schema() {
+        Some(schema) => schema.names(),
+        None => (0..first.width()).map(|at| first.word(at).to_owned()).collect(),
+    };
+    let [corner, heads @ .., last] = &*names else { return Ok(()) };
+    let saved = &settled.reading.edge_columns;
+    let are_roles = roles::ends_by_name(&names).is_some()
+        || (!saved.is_empty() && saved.iter().all(|name| names.contains(name)));
+    // Where ids are numbers, only the corner tells a header from an edge.
+    let is_header = layout.header
+        || sheet.schema().is_some()
+        || corner.is_empty()
+        || (is_id(corner) && corner.chars().all(char::is_alphabetic) && !links.knows(corner))
+        || (content(last) == Content::Word
+            && sheet
+                .sample
+                .last()
+                .is_some_and(|row| content(row.cell(names.len() - 1)) == Content::Numeral));
+    ensure!(
+        are_roles || !is_header || !heads.iter().chain([last]).any(|name| links.knows(name)),
+        "the columns {} are named after saved items; give an edge list or a square matrix or, if \
+         these are edges, name their columns with --columns",
+        list(&names)
+    );
+    Ok(())
+}
+
+/// The source, the target and any weight of a batch for which `--columns` names none.
+pub fn columns(table: &Table, request: &Request) -> Result<Vec<usize>> {
+    let (header, saved) = (&table.header, &request.settled.reading);
+    let inferred = roles::infer(table, request.similarity);
+    if header.present && !saved.edge_columns.is_empty() {
+        let find = |name: &String| {
+            header.find(name).with_context(|| {
+                format!(
+                    "the saved edges use column {}, unless --columns names others",
+                    excerpt(name)
+                )
+            })
+        };
+        ensure!(
+            saved.edge_columns.len() == 3 || !inferred.is_ok_and(|columns| columns.len() == 3),
+            "these edges have weights, but the saved ones do not; choose with --columns"
+        );
+        return saved.edge_columns.iter().map(find).collect();
+    }
+    let columns = inferred?;
+    ensure!(
+        columns.len() == 3 || saved.positions.len() == 2,
+        "these edges have no weights, unlike the saved ones; add them or, for each to weigh 1, \
+         name the two ends with --columns"
+    );
+    let fits = match header.present {
+        true => {
+            columns.len() == saved.positions.len() && roles::ends_by_name(&header.names).is_some()
+        }
+        false => columns == saved.positions,
+    };
+    ensure!(
+        fits || saved.positions.is_empty(),
+        "{} is not laid out as the saved edges were; name the source, the target and the weight \
+         with --columns",
+        header.place()
+    );
+    Ok(columns)
+}
