@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, bail};
-use ostov::{Batch, Builder, Catalogue, Metric, Points, Reading, Recipe, Strings, Tree};
+use ostov::{Batch, Builder, Catalogue, Metric, Points, Reading, Recipe, Rows, Strings, Tree};
 
 use crate::dataset::{Items, Roster};
 use crate::flags::Decimal;
@@ -67,6 +67,12 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
     let (metric, named) = (items.metric(), &settings.request.layout.columns);
     let batch = match items {
         Items::Saved(catalogue) => return Ok(*catalogue),
+        // As edges again, since a bare tree keeps no recipe for later batches.
+        Items::Forest(forest) if forest.weighting().min_samples == 1 => {
+            let items = forest.items();
+            let stream = Catalogue::of_tree(forest, None)?.stream(settings.builder())?;
+            Batch { rows: Rows::Edges(stream, items), ids: roster.lasting_ids()?, columns: None }
+        }
         Items::Forest(forest) => return Ok(Catalogue::of_tree(forest, roster.lasting_ids()?)?),
         // A later table must have its weights taken from the same column.
         Items::Edges { .. } if !named.is_empty() => {

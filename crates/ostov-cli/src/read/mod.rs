@@ -44,14 +44,16 @@ pub fn dataset(content: Content, request: &Request, links: Links) -> Result<Data
     if let Some((_, format)) = UNSUPPORTED.iter().find(|(magic, _)| start.starts_with(magic)) {
         bail!("ostov cannot read {format}; save the data as CSV, Parquet or NPY");
     }
-    if start.starts_with(npy::MAGIC) {
+    let dataset = if start.starts_with(npy::MAGIC) {
         npy::read(content.bytes, request, links)
     } else if start.starts_with(parquet::MAGIC) {
         let file = parquet::Parquet::open(content.into_file()?)?;
         read_sheet(Sheet::parquet(file)?, request, links)
     } else {
         read_text(Text::open(content.bytes, &request.layout)?, request, links)
-    }
+    }?;
+    pairs::saved::check_weights(&dataset.roster.origin.reading, request)?;
+    Ok(dataset)
 }
 
 fn read_text(text: Text, request: &Request, links: Links) -> Result<Dataset> {

@@ -23,11 +23,12 @@ pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset
     let (ends, weight) = roles::choose(&table, request)?;
     let header = &table.header;
     // With no weights, words above words could be either.
-    let is_guessed = request.layout.header().is_none() && request.layout.columns.is_empty();
+    let is_guessed = request.layout.header().is_none()
+        && request.layout.columns.is_empty()
+        && request.settled.reading.edge_columns.is_empty();
     let is_wordy = weight.is_none() && table.holds(ends[0]) == Content::Word;
     ensure!(
         !(is_guessed && is_wordy && header.line > 0 && header.present)
-            || !request.settled.reading.edge_columns.is_empty()
             || roles::ends_by_name(&header.names).is_some(),
         could_be_header(header.line)
     );

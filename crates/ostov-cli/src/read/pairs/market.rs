@@ -67,7 +67,11 @@ pub fn read(text: Text, request: &Request, links: Links) -> Result<Dataset> {
         "line {line}: distances need a square matrix, not {rows} by {columns}"
     );
     if is_sparse {
-        return read_edges(sheet, &size, field != "pattern", request, links);
+        let mut dataset = read_edges(sheet, &size, field != "pattern", request, links)?;
+        if field == "pattern" {
+            dataset.roster.origin.reading.positions = vec![0, 1];
+        }
+        return Ok(dataset);
     }
     read_matrix(sheet, &size, is_symmetric, request, links)
 }

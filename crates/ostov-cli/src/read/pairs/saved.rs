@@ -1,6 +1,7 @@
 //! Holds a batch of edges to the way that the saved ones were read.
 
 use anyhow::{Context, Result, ensure};
+use ostov::Reading;
 use ostov::names::is_id;
 
 use super::{Links, roles};
@@ -63,16 +64,9 @@ pub fn columns(table: &Table, request: &Request) -> Result<Vec<usize>> {
         return saved.edge_columns.iter().map(find).collect();
     }
     let columns = inferred?;
-    ensure!(
-        columns.len() == 3 || saved.positions.len() == 2,
-        "these edges have no weights, unlike the saved ones; add them or, for each to weigh 1, \
-         name the two ends with --columns"
-    );
     let fits = match header.present {
-        true => {
-            columns.len() == saved.positions.len() && roles::ends_by_name(&header.names).is_some()
-        }
-        false => columns == saved.positions,
+        true => roles::ends_by_name(&header.names).is_some(),
+        false => columns.iter().zip(&saved.positions).all(|(new, old)| new == old),
     };
     ensure!(
         fits || saved.positions.is_empty(),
@@ -81,4 +75,19 @@ pub fn columns(table: &Table, request: &Request) -> Result<Vec<usize>> {
         header.place()
     );
     Ok(columns)
+}
+
+/// Edges with no weights weigh 1, which means nothing beside real weights.
+pub fn check_weights(batch: &Reading, request: &Request) -> Result<()> {
+    let is_weighted = |reading: &Reading| reading.positions.len() != 2;
+    let Request { layout, settled, .. } = request;
+    ensure!(
+        !settled.has_edges()
+            || !layout.columns.is_empty()
+            || is_weighted(batch) == is_weighted(&settled.reading),
+        "these edges have {}, unlike the saved ones; if that is meant, give them as a table and \
+         name its columns with --columns",
+        if is_weighted(batch) { "weights" } else { "no weights" }
+    );
+    Ok(())
 }

@@ -33,6 +33,10 @@ fn edges_keep_their_columns() {
     refuses(weighted, "", "1,2/2,3/3,4/", "no weights");
     refuses(",a,b/a,0,2/b,2,0/", "", "source,target/b,c/", "no weights");
     refuses("source,target/a,b/", "", weighted, "have weights");
+    let pattern = "%%MatrixMarket matrix coordinate pattern general/3 3 1/2 3/";
+    refuses("from,to,weight/1,2,5/", "", pattern, "no weights");
+    let pattern = pattern.replace('/', "\n");
+    saved(&pattern, "-t 1", &pattern).run("add s.ostov new.csv").says("Added 0 items");
     refuses("weight,source,target/5,1,2/", "", "7,2,3/", "not laid out as");
     refuses("1,2,5/", "--kind edges", "w,a,b/7,2,3/", "not laid out as");
     let first = "id_l,id_r,match_probability,match_weight/a,b,0.9,3/";
