@@ -52,6 +52,7 @@ pub(in crate::mst) fn forest(
     let places = Vec::from_iter((0..len).filter(|&place| lineup.items[place] as usize >= known));
     let blocks =
         pack(bound, &Vec::from_iter(places.iter().map(|&place| lineup.items[place])), run)?;
+    let steps = Vec::from_iter(places.windows(2).map(|pair| lineup.gap_between(pair[0], pair[1])));
     let (light, survived) = (Pool::new(len), AtomicUsize::new(0));
     let results = run.map(ranges(len, TILE_COLUMNS), |columns| {
         if survived.load(Relaxed) > budget {
@@ -62,10 +63,11 @@ pub(in crate::mst) fn forest(
             lineup.items[columns.clone()].chunks(BLOCK).map(|items| bound.pack(items)),
         );
         let column_limits = limits(lineup, lineup.gaps_from(pivot, columns.clone()));
-        for (places, blocks) in places.chunks(PANEL).zip(blocks.chunks(PANEL / BLOCK)) {
+        let gaps = gaps_from(lineup, pivot, &places, &steps);
+        let panels = places.chunks(PANEL).zip(gaps.chunks(PANEL));
+        for ((places, gaps), blocks) in panels.zip(blocks.chunks(PANEL / BLOCK)) {
             run.check()?;
-            let row_limits =
-                limits(lineup, places.iter().map(|&place| lineup.gap_between(place, pivot)));
+            let row_limits = limits(lineup, gaps.iter().copied());
             let survivors = bound.sift(
                 &Side { blocks, limits: &row_limits },
                 &Side { blocks: &column_blocks, limits: &column_limits },
@@ -86,6 +88,21 @@ pub(in crate::mst) fn forest(
     })?;
     results.into_iter().collect::<Result<(), _>>()?;
     (survived.into_inner() <= budget).then(|| light.merge_with(&forest, run)).transpose()
+}
+
+/// The heaviest gap between `pivot` and each of some rising `places`, given that of each to the next.
+fn gaps_from(lineup: &Lineup, pivot: usize, places: &[usize], steps: &[u32]) -> Vec<u32> {
+    let (mut gaps, split) = (vec![0; places.len()], places.partition_point(|&place| place < pivot));
+    let direct = |index: usize| lineup.gap_between(places[index], pivot);
+    for index in (0..split).rev() {
+        gaps[index] =
+            if index + 1 == split { direct(index) } else { gaps[index + 1].max(steps[index]) };
+    }
+    for index in split..places.len() {
+        gaps[index] =
+            if index == split { direct(index) } else { gaps[index - 1].max(steps[index - 1]) };
+    }
+    gaps
 }
 
 /// The limits for some gaps, padded to whole blocks.
