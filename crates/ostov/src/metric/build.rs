@@ -49,11 +49,11 @@ impl Metric {
             Self::Mahalanobis => whitened::build(points, Spread::Covariance, job),
             Self::Haversine { unit } => haversine::build(points, unit, job),
             Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
-                let scale = self.scale(points.columns() * if packed { 8 } else { 1 });
+                let whole = self.whole(points.columns() * if packed { 8 } else { 1 });
                 match (packed, tolerance) {
-                    (true, _) => bits::build(points, packed, scale, job),
-                    (_, 0.0) => mismatches::build(points, scale, job),
-                    _ => tolerance::build(points, tolerance, scale, job),
+                    (true, _) => bits::build(points, packed, Scale::Over(whole), job),
+                    (_, 0.0) => mismatches::build(points, Scale::Over(whole), job),
+                    _ => tolerance::build(points, tolerance, whole, job),
                 }
             }
             Self::Jaccard { packed } => bits::build(points, packed, Scale::Jaccard, job),
@@ -68,7 +68,7 @@ impl Metric {
         Some(match self {
             Self::Mismatches { tolerance: 0.0, packed: false }
             | Self::Hamming { tolerance: 0.0, packed: false } => {
-                let scale = self.scale(strings.rows()[0].chars().count());
+                let scale = Scale::Over(self.whole(strings.rows()[0].chars().count()));
                 mismatches::of_strings(strings, scale, job)
             }
             Self::Snps { min_called } => genomes::snps(strings, min_called, job),
@@ -77,8 +77,9 @@ impl Metric {
         })
     }
 
-    fn scale(self, coordinates: usize) -> Scale {
-        Scale::Over(if self.is_share() { coordinates.max(1) as f64 } else { 1.0 })
+    /// What a count of mismatches is divided by.
+    fn whole(self, coordinates: usize) -> f64 {
+        if self.is_share() { coordinates.max(1) as f64 } else { 1.0 }
     }
 
     /// The metric as a norm after an optional projection of each row, if it is one.

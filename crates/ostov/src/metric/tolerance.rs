@@ -4,7 +4,6 @@ use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
 use super::formula::{self, Formula, Sums};
-use super::tally::Scale;
 use crate::items::Values;
 use crate::mst::Job;
 use crate::mst::pairs::{self, Pairs, Repeats};
@@ -14,8 +13,8 @@ use crate::{Edge, Error, Points, Tree};
 /// This much of a block's frames stays in the cache, and no lane's count passes a byte.
 const STRETCH: usize = 1 << 10;
 
-pub(super) fn build(points: Points, tolerance: f64, scale: Scale, job: Job) -> Result<Tree, Error> {
-    let whole = scale.distance(1, 0).recip().round();
+/// The counts are divided by `whole`.
+pub(super) fn build(points: Points, tolerance: f64, whole: f64, job: Job) -> Result<Tree, Error> {
     let least_width = if let Values::U8(_) = points.values { 64 } else { 2 * STRETCH };
     if points.columns() < least_width {
         return formula::build(points, Beyond { tolerance, whole }, job);

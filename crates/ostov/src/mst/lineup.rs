@@ -93,20 +93,33 @@ impl<'a> Lineup<'a> {
     /// heaviest is at most the greater of theirs, and is just that if the pivot lies between.
     pub fn gaps_from(&self, pivot: usize, places: std::ops::Range<usize>) -> Vec<u32> {
         let nearest = pivot.clamp(places.start, places.end - 1);
-        let mut gaps = vec![self.gap_between(pivot, nearest); places.len()];
-        let own = &self.gaps[places.clone()];
-        let nearest = nearest - places.start;
-        let (mut before, mut after) = (gaps[nearest], gaps[nearest]);
-        for place in (0..nearest).rev() {
-            before = before.max(own[place]);
-            gaps[place] = before;
-        }
-        for place in nearest + 1..gaps.len() {
-            after = after.max(own[place - 1]);
-            gaps[place] = after;
-        }
-        gaps
+        let gap = self.gap_between(pivot, nearest);
+        outward(&self.gaps[places.start..places.end - 1], nearest - places.start, gap)
     }
+
+    /// The same for any rising `places`, given the heaviest gap from each to the next.
+    pub fn gaps_from_to_some(&self, pivot: usize, places: &[usize], steps: &[u32]) -> Vec<u32> {
+        let split = places.partition_point(|&place| place < pivot);
+        let gap = |index: usize| self.gap_between(pivot, places[index]);
+        let before = split.checked_sub(1).map(|last| outward(&steps[..last], last, gap(last)));
+        let after = (split < places.len()).then(|| outward(&steps[split..], 0, gap(split)));
+        before.into_iter().chain(after).flatten().collect()
+    }
+}
+
+/// For each of the places that `steps` lie between, the heaviest of `gap` and the steps from `start`.
+fn outward(steps: &[u32], start: usize, gap: u32) -> Vec<u32> {
+    let mut gaps = vec![gap; steps.len() + 1];
+    let (mut before, mut after) = (gap, gap);
+    for place in (0..start).rev() {
+        before = before.max(steps[place]);
+        gaps[place] = before;
+    }
+    for place in start + 1..gaps.len() {
+        after = after.max(steps[place - 1]);
+        gaps[place] = after;
+    }
+    gaps
 }
 
 fn heaviest(gaps: &[u32]) -> u32 {

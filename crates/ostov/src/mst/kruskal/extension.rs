@@ -63,7 +63,7 @@ pub(in crate::mst) fn forest(
             lineup.items[columns.clone()].chunks(BLOCK).map(|items| bound.pack(items)),
         );
         let column_limits = limits(lineup, lineup.gaps_from(pivot, columns.clone()));
-        let gaps = gaps_from(lineup, pivot, &places, &steps);
+        let gaps = lineup.gaps_from_to_some(pivot, &places, &steps);
         let panels = places.chunks(PANEL).zip(gaps.chunks(PANEL));
         for ((places, gaps), blocks) in panels.zip(blocks.chunks(PANEL / BLOCK)) {
             run.check()?;
@@ -88,21 +88,6 @@ pub(in crate::mst) fn forest(
     })?;
     results.into_iter().collect::<Result<(), _>>()?;
     (survived.into_inner() <= budget).then(|| light.merge_with(&forest, run)).transpose()
-}
-
-/// The heaviest gap between `pivot` and each of some rising `places`, given that of each to the next.
-fn gaps_from(lineup: &Lineup, pivot: usize, places: &[usize], steps: &[u32]) -> Vec<u32> {
-    let (mut gaps, split) = (vec![0; places.len()], places.partition_point(|&place| place < pivot));
-    let direct = |index: usize| lineup.gap_between(places[index], pivot);
-    for index in (0..split).rev() {
-        gaps[index] =
-            if index + 1 == split { direct(index) } else { gaps[index + 1].max(steps[index]) };
-    }
-    for index in split..places.len() {
-        gaps[index] =
-            if index == split { direct(index) } else { gaps[index - 1].max(steps[index - 1]) };
-    }
-    gaps
 }
 
 /// The limits for some gaps, padded to whole blocks.
