@@ -30,8 +30,10 @@ def families(symbols: int, length: int, changes: int) -> NDArray[np.int64]:
 def write_places() -> None:
     write("sources.csv", "id,ra,dec", "a,10.6847,41.2690", "b,10.6849,41.2692", "c,83.8221,-5.3911")
     write("more.csv", "name,latitude,longitude", "Braga,41.55,-8.42", "Faro,37.02,-7.93")
-    places = {"name": ["Lisbon", "Porto"], "latitude": [38.73, 41.15], "longitude": [-9.15, -8.61]}
-    catalogue = ostov.Catalogue(pd.DataFrame(places), "haversine")
+    places = [("Lisbon", 38.73, -9.15), ("Porto", 41.15, -8.61), ("Funchal", 32.67, -16.93)]
+    frame = pd.DataFrame(places, columns=["name", "latitude", "longitude"])
+    catalogue = ostov.Catalogue(frame, "haversine")
+    catalogue.cut(n_clusters=3)
     catalogue.cut(threshold=50)
     catalogue.save("saved.ostov")
 
