@@ -14,7 +14,12 @@ mod write;
 
 use std::ffi::OsString;
 
-use settings::Settings;
+use anyhow::Result;
+use clap::Parser;
+
+use command::{forget, manual};
+use flags::{Action, Flags};
+use settings::{BadUsage, Settings};
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -24,19 +29,28 @@ const BAD_USAGE: u8 = 2;
 ///
 /// Returns the exit status: 0, 1 for bad input or a failure, or 2 for bad usage.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let settings = match Settings::from_args(args) {
-        Ok(settings) => settings,
+    let flags = match Flags::try_parse_from(args) {
+        Ok(flags) => flags,
         // Help and the version arrive this way too.
         Err(usage) => {
             let _ = usage.print();
             return if usage.use_stderr() { BAD_USAGE } else { SUCCESS };
         }
     };
-    match command::run(&settings) {
+    match act(flags.action) {
         Ok(()) => SUCCESS,
         Err(error) => {
             console::say(format_args!("error: {error:#}"));
-            if error.is::<command::NoCut>() { BAD_USAGE } else { FAILURE }
+            if error.is::<BadUsage>() { BAD_USAGE } else { FAILURE }
         }
+    }
+}
+
+fn act(action: Action) -> Result<()> {
+    match action {
+        Action::OnInput(command) => command::run(&Settings::check(*command).map_err(BadUsage::of)?),
+        Action::Forget(flags) => forget::run(&flags),
+        Action::Completions { shell } => manual::completions(shell),
+        Action::Man { folder } => manual::pages(&folder),
     }
 }

@@ -3,8 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use ostov::{Catalogue, Change};
+use anyhow::{Context, Result, anyhow, ensure};
+use ostov::{Catalogue, Change, Error};
 
 use super::locate::locate;
 use super::subject::saved_cuts;
@@ -12,14 +12,15 @@ use super::{build, describe};
 use crate::console::count;
 use crate::dataset::{Dataset, Ids};
 use crate::read::{self, Links, saved};
-use crate::settings::Settings;
+use crate::settings::{Settings, as_flags};
 use crate::write::{Outputs, Store, Summary};
 
 pub fn run(settings: &Settings, path: &Path, dry_run: bool, outputs: &Outputs) -> Result<()> {
     let catalogue = open(settings, path, outputs.store.as_ref());
     let mut catalogue = catalogue.with_context(|| path.display().to_string())?;
     let known = catalogue.tree().items();
-    let changes = extend(settings, &mut catalogue).with_context(|| settings.input.to_string())?;
+    let changes =
+        extend(settings, &mut catalogue, path).with_context(|| settings.input.to_string())?;
 
     let ids = Ids::saved(&catalogue);
     let uncut = Summary::new(catalogue.tree(), ids.as_ref());
@@ -56,7 +57,7 @@ fn open(settings: &Settings, path: &Path, store: Option<&Store>) -> Result<Catal
     Ok(catalogue)
 }
 
-fn extend(settings: &Settings, catalogue: &mut Catalogue) -> Result<Vec<Vec<Change>>> {
+fn extend(settings: &Settings, catalogue: &mut Catalogue, path: &Path) -> Result<Vec<Vec<Change>>> {
     let request = settings.request.continuing(catalogue);
     let links = match request.settled.has_edges() {
         true => Links::continuing(catalogue, settings.builder())?,
@@ -86,5 +87,15 @@ fn extend(settings: &Settings, catalogue: &mut Catalogue) -> Result<Vec<Vec<Chan
         roster.origin.column_names = saved.to_vec();
     }
     let changes = catalogue.add(batch, build::builder(settings));
-    changes.map_err(|error| locate(error.into(), &roster, Some(catalogue)))
+    changes.map_err(|error| match unfit_cut(&error, catalogue) {
+        Some(flags) => anyhow!("{error}: ostov forget {} {flags}", path.display()),
+        None => locate(error.into(), &roster, Some(catalogue)),
+    })
+}
+
+/// The flags of the saved cut that `error` blames, if any.
+fn unfit_cut(error: &Error, catalogue: &Catalogue) -> Option<String> {
+    let Error::CutNoLongerFits { cut, .. } = error else { return None };
+    let saved = catalogue.cuts().iter().find(|saved| saved.to_string() == *cut)?;
+    Some(as_flags(saved.cut(), saved.min_size()))
 }

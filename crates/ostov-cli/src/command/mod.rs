@@ -5,31 +5,21 @@ mod build;
 mod cluster;
 mod describe;
 mod explain;
+pub mod forget;
 mod locate;
+pub mod manual;
 mod report;
 mod scan;
 mod subject;
 mod tree;
 
-use std::fmt;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::dataset::{Dataset, Items};
 use crate::read::{self, Links, saved};
-use crate::settings::{NO_CUT, Settings, Task};
+use crate::settings::{BadUsage, NO_CUT, Settings, Task};
 use crate::write::{Outputs, Store};
 use subject::Subject;
-
-/// Bad usage that shows only once the input proves not to be a saved file with cuts of its own.
-#[derive(Debug)]
-pub struct NoCut;
-
-impl fmt::Display for NoCut {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(NO_CUT)
-    }
-}
 
 pub fn run(settings: &Settings) -> Result<()> {
     // First, so that a mistyped path does not cost the whole run.
@@ -59,20 +49,21 @@ fn load(settings: &Settings, store: Option<&Store>) -> Result<Dataset> {
 
 fn read_input(settings: &Settings, store: Option<&Store>) -> Result<Dataset> {
     let Settings { input, request, task, .. } = settings;
+    // That is bad usage only once the input proves not to be a saved file with cuts of its own.
     let lacks_cut = matches!(task, Task::Cluster(_)) && task.cuts().is_empty();
     let dataset = match store.filter(|store| store.is(input)).and_then(Store::file) {
         Some(file) => saved::read(file).context("--save would replace the input")?,
         None => {
             let content = input.open()?;
             if !saved::is_meant(input, &content) {
-                ensure!(!lacks_cut, NoCut);
+                ensure!(!lacks_cut, BadUsage::of(NO_CUT));
                 return read::dataset(content, request, Links::new(settings.builder().stream()?));
             }
             saved::read(&content.into_file()?)?
         }
     };
     if let Items::Saved(catalogue) = &dataset.items {
-        ensure!(!lacks_cut || !catalogue.cuts().is_empty(), NoCut);
+        ensure!(!lacks_cut || !catalogue.cuts().is_empty(), BadUsage::of(NO_CUT));
         settings.check_against(catalogue)?;
         settings.check_columns_against(catalogue)?;
     }

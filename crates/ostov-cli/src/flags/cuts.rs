@@ -3,7 +3,6 @@
 use std::num::{NonZeroUsize, ParseIntError};
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use ostov::Selection;
 
@@ -85,7 +84,7 @@ pub enum Method {
 pub struct HdbscanFlags {
     /// The most stable clusters, or those that never split [default: eom]
     #[arg(long, value_name = "NAME", help_heading = HDBSCAN)]
-    #[arg(value_parser = PossibleValuesParser::new(Selection::NAMES).try_map(|name| name.parse::<Selection>()))]
+    #[arg(value_parser = super::one_of::<Selection>(Selection::NAMES))]
     pub cluster_selection_method: Option<Selection>,
 
     /// Clusters that split apart closer than this stay together [default: 0]

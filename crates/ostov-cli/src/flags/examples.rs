@@ -57,3 +57,19 @@ Examples:
     ostov add lab.ostov today.tsv --changes changes.csv
   See where a batch would fall:
     ostov add lab.ostov today.tsv --dry-run";
+
+pub const FORGET: &str = "\
+Examples:
+  Name each cut as it was made:
+    ostov forget lab.ostov -k 3
+    ostov forget lab.ostov -t 4,7 --min-cluster-size 2";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  ostov completions bash > ~/.local/share/bash-completion/completions/ostov
+  ostov completions fish > ~/.config/fish/completions/ostov.fish";
+
+pub const MAN: &str = "\
+Examples:
+  ostov man ~/.local/share/man/man1
+  man ostov-cluster";

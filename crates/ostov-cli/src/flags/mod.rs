@@ -6,8 +6,11 @@ mod layout;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
 use ostov::{Algorithm, Metric, MetricOptions, Unit};
 
 pub use cuts::{Cuts, HdbscanFlags, Method};
@@ -18,7 +21,43 @@ pub use layout::{Decimal, Layout};
 #[command(name = "ostov", bin_name = "ostov", version, after_help = examples::ALL)]
 pub struct Flags {
     #[command(subcommand)]
-    pub command: Command,
+    pub action: Action,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    #[command(flatten)]
+    OnInput(Box<Command>),
+    /// Drop cuts and their cluster numbers from a saved file
+    #[command(after_help = examples::FORGET)]
+    #[command(mut_arg("clusters", |flag| flag.hide(true)), mut_arg("scores", |flag| flag.hide(true)))]
+    Forget(Box<Forget>),
+    /// Print a script that completes these commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions {
+        /// The shell that will read it
+        shell: Shell,
+    },
+    /// Write the man pages: ostov.1, and one for each command
+    #[command(after_help = examples::MAN)]
+    Man {
+        /// Where to put them; it is made if need be
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub struct Forget {
+    /// A file that --save made; it is updated
+    pub saved: PathBuf,
+
+    #[command(flatten)]
+    pub cuts: Cuts,
+
+    /// Drop the notes from standard error
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 #[derive(Subcommand)]
@@ -110,16 +149,18 @@ pub struct Common {
     #[command(flatten)]
     pub layout: Layout,
 
-    #[arg(long, value_name = "NAME", help_heading = "Tree")]
-    #[arg(help = format!("The distance: {} [default: {}]", Metric::NAMES.join(", "), Metric::default()))]
+    /// The distance [default: euclidean]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Metric::NAMES))]
+    #[arg(ignore_case = true, help_heading = "Tree")]
     pub metric: Option<String>,
 
     /// The power of the minkowski metric [default: 2]
     #[arg(long, allow_negative_numbers = true, help_heading = "Tree")]
     pub p: Option<f64>,
 
-    #[arg(long, help_heading = "Tree")]
-    #[arg(help = format!("The unit of haversine: {} [default: km]", Unit::NAMES.join(", ")))]
+    /// The unit of haversine [default: km]
+    #[arg(long, value_parser = one_of::<Unit>(Unit::NAMES), ignore_case = true)]
+    #[arg(help_heading = "Tree")]
     pub unit: Option<Unit>,
 
     /// The sides of a periodic box: one for all columns, or one each
@@ -144,8 +185,9 @@ pub struct Common {
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Tree")]
     pub min_samples: Option<NonZeroUsize>,
 
-    #[arg(long, value_name = "NAME", default_value_t, help_heading = "Tree")]
-    #[arg(help = format!("One of {}; all give the same tree", Algorithm::NAMES.join(", ")))]
+    /// All give the same tree
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Algorithm>(Algorithm::NAMES))]
+    #[arg(default_value_t, ignore_case = true, help_heading = "Tree")]
     pub algorithm: Algorithm,
 
     /// How many threads to use [default: every core]
@@ -175,6 +217,14 @@ pub struct Common {
     /// Drop the notes and the progress bar from standard error
     #[arg(short, long, help_heading = "Output")]
     pub quiet: bool,
+}
+
+/// The library's own names, which help, completions and the man pages then list.
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = ostov::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 impl Command {

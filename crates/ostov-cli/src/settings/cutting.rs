@@ -106,3 +106,26 @@ pub fn as_flag(cut: Cut) -> String {
         other => format!("{other:?}"),
     }
 }
+
+/// All the flags that it takes to ask for just this cut again.
+pub fn as_flags(cut: Cut, mut min_size: usize) -> String {
+    let mut flags = as_flag(cut);
+    match cut {
+        Cut::Genie { gini_threshold, .. } => {
+            flags += &format!(" --method genie --gini-threshold {gini_threshold}");
+        }
+        Cut::Hdbscan(hdbscan) => {
+            let Hdbscan { cluster_selection_epsilon: epsilon, max_cluster_size, .. } = hdbscan;
+            let is_leaf = hdbscan.cluster_selection_method == Selection::Leaf;
+            flags.extend(is_leaf.then_some(" --cluster-selection-method leaf"));
+            flags
+                .extend((epsilon > 0.0).then(|| format!(" --cluster-selection-epsilon {epsilon}")));
+            flags.extend(max_cluster_size.map(|size| format!(" --max-cluster-size {size}")));
+            flags.extend(hdbscan.allow_single_cluster.then_some(" --allow-single-cluster"));
+            min_size = hdbscan.min_cluster_size;
+        }
+        _ => {}
+    }
+    flags.extend((min_size > 1).then(|| format!(" --min-cluster-size {min_size}")));
+    flags
+}

@@ -1,56 +1,37 @@
 //! Flags, checked once. Whatever is refused here is bad usage.
 
 mod cutting;
+mod min_samples;
 mod saved;
 mod task;
 
-use std::ffi::OsString;
-use std::num::NonZeroUsize;
+use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::Parser;
-use clap::error::ErrorKind;
-use ostov::{Algorithm, Builder, Cut, Error, MAX_ITEMS, Metric, MetricOptions};
+use ostov::{Algorithm, Builder, Cut, Error, Metric, MetricOptions};
 
 use crate::console::Console;
-use crate::flags::{Command, Common, Flags, Kind};
+use crate::flags::{Command, Common, Kind};
 use crate::read::{Input, Request, Settled};
 use crate::write::Format;
-pub use cutting::{Cutting, NO_CUT, as_flag};
+pub use cutting::{Cutting, NO_CUT, as_flag, as_flags};
+use min_samples::MinSamples;
 pub use task::{Extras, Task};
 
-#[derive(Clone, Copy)]
-pub struct MinSamples {
-    count: usize,
-    /// What a message is to blame.
-    source: &'static str,
-    is_given: bool,
+/// An error that lies in the flags, and not in the input.
+#[derive(Debug)]
+pub struct BadUsage(String);
+
+impl BadUsage {
+    pub fn of(cause: impl fmt::Display) -> anyhow::Error {
+        anyhow::Error::msg(Self(format!("{cause:#}")))
+    }
 }
 
-impl MinSamples {
-    fn check(given: Option<NonZeroUsize>, cuts: &[Cut]) -> Result<Self> {
-        let (count, source) = match (given, cuts) {
-            (None, [Cut::Hdbscan(hdbscan)]) => {
-                (hdbscan.min_cluster_size, "--min-cluster-size, which --min-samples defaults to,")
-            }
-            _ => (given.map_or(1, NonZeroUsize::get), "--min-samples"),
-        };
-        let min_samples = Self { count, source, is_given: given.is_some() };
-        ensure!(count <= MAX_ITEMS, min_samples.too_many());
-        Ok(min_samples)
-    }
-
-    /// Rewords the library's complaint about this option, and passes any other error on.
-    pub fn blame(self, error: anyhow::Error) -> anyhow::Error {
-        match error.downcast_ref() {
-            Some(Error::BadParameter { name: "min_samples", .. }) => self.too_many(),
-            _ => error,
-        }
-    }
-
-    fn too_many(self) -> anyhow::Error {
-        anyhow!("{} is {}, but must be at most the number of items", self.source, self.count)
+impl fmt::Display for BadUsage {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
     }
 }
 
@@ -73,16 +54,11 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn from_args(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        Self::check(Flags::try_parse_from(args)?)
-            .map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error:#}\n")))
-    }
-
-    fn check(flags: Flags) -> Result<Self> {
-        let (kind, metric) = check_kind_and_metric(flags.command.common())?;
-        let append = matches!(flags.command, Command::Cluster { append: true, .. });
-        let extras = Extras::check(&flags.command)?;
-        let (task, flags) = Task::check(flags.command, metric.unwrap_or_default())?;
+    pub fn check(command: Command) -> Result<Self> {
+        let (kind, metric) = check_kind_and_metric(command.common())?;
+        let append = matches!(command, Command::Cluster { append: true, .. });
+        let extras = Extras::check(&command)?;
+        let (task, flags) = Task::check(command, metric.unwrap_or_default())?;
         let options = flags.metric_options();
         let output = flags.output.unwrap_or_else(|| "-".into());
         let format = match task {

@@ -1,5 +1,6 @@
 //! `ostov add`.
 
+mod forgetting;
 mod layout;
 mod safety;
 

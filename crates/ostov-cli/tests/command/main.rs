@@ -9,6 +9,7 @@ mod doubtful_tables;
 mod edges;
 mod insight;
 mod items;
+mod manual;
 mod matrices;
 mod methods;
 mod npy;

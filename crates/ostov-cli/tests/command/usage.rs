@@ -6,7 +6,9 @@ const POINTS: &str = "0\n1\n3\n";
 
 #[test]
 fn help_has_examples() {
-    for args in ["", "cluster", "tree", "scan", "explain", "report", "add"] {
+    for args in
+        ["", "cluster", "tree", "scan", "explain", "report", "add", "forget", "completions", "man"]
+    {
         let outcome = Folder::with("").run(&format!("{args} --help"));
         assert_eq!(outcome.status, Some(0));
         assert!(outcome.stdout.contains("Examples:"), "{outcome:?}");

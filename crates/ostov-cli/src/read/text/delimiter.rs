@@ -1,4 +1,7 @@
 //! Which character separates the cells.
+//!
+//! General sniffers such as `csv-nose` take decimal commas for delimiters, and know neither aligned
+//! columns nor ragged triangles.
 
 use crate::flags::Decimal;
 use crate::read::table::cell::{Content, content, plain_number};
