@@ -1,14 +1,18 @@
 //! Input: a file per format. A file's content decides its format, whatever its name.
 //!
-//! `input` gives bytes, which `text` and `parquet` turn into the rows of a `table`. From those,
-//! `items` reads what a metric will measure, and `pairs` streams distances that are already made.
+//! `input` gives bytes, which `text` and `parquet` turn into `record`s, and `table` finds their
+//! header and columns. From those, `items` reads what a metric will measure, and `pairs` streams
+//! distances that are already made.
 
+mod cell;
 mod input;
 mod items;
 mod limits;
+mod notation;
 mod npy;
 mod pairs;
 mod parquet;
+mod record;
 mod request;
 pub mod saved;
 mod table;
@@ -18,12 +22,12 @@ use anyhow::{Result, bail};
 
 use crate::dataset::Dataset;
 use crate::flags::Kind;
+pub use cell::plain_number;
 pub use input::{Content, Input};
 use items::{fasta, fps, strings};
 pub use pairs::Links;
 use pairs::{dimacs, edges, grid, market};
 pub use request::{Request, Settled};
-pub use table::cell::plain_number;
 use table::{Role, Sheet, Table};
 use text::Text;
 pub use text::delimiter;

@@ -8,8 +8,9 @@ use ostov::{Categories, Metric};
 use super::NumberCells;
 use crate::console::excerpt;
 use crate::dataset::{Dataset, Items, Texts, spell};
-use crate::read::table::cell::{Content, SKIP_INVALID};
-use crate::read::table::{Columns, Record, Role, Table};
+use crate::read::cell::{Content, SKIP_INVALID};
+use crate::read::record::Record;
+use crate::read::table::{Columns, Role, Table};
 
 pub fn has_words(table: &Table, columns: &Columns) -> bool {
     columns.data.iter().any(|&column| table.holds(column) == Content::Word)

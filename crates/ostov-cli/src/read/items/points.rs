@@ -5,9 +5,10 @@ use ostov::{Metric, names};
 
 use crate::console::{excerpt, list};
 use crate::dataset::{Dataset, Items, Numbers};
-use crate::read::table::cell::{self, Content};
-use crate::read::table::notation::Notation;
-use crate::read::table::{Columns, Record, Table};
+use crate::read::cell::{self, Content};
+use crate::read::notation::Notation;
+use crate::read::record::Record;
+use crate::read::table::{Columns, Table};
 
 pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> Result<Dataset> {
     let cells = NumberCells::new(&mut table, &columns.data, skip);

@@ -8,7 +8,8 @@ use crate::console::excerpt;
 use crate::dataset::Dataset;
 use crate::read::Links;
 use crate::read::Request;
-use crate::read::table::{Counts, Record, Sheet};
+use crate::read::record::Record;
+use crate::read::table::{Counts, Sheet};
 use crate::read::text::{Text, delimiter};
 
 pub fn begins(lines: &[&str]) -> bool {

@@ -11,8 +11,9 @@ use super::{EdgeCells, roles};
 use crate::console::{count, list};
 use crate::dataset::Dataset;
 use crate::read::Request;
-use crate::read::table::cell::Content;
-use crate::read::table::{Counts, Record, Table, check_promise, could_be_header};
+use crate::read::cell::Content;
+use crate::read::record::Record;
+use crate::read::table::{Counts, Table, check_promise, could_be_header};
 
 /// Splink's ids are unique only within their datasets. This is how it joins the two.
 const DATASETS: [&str; 2] = ["source_dataset_l", "source_dataset_r"];

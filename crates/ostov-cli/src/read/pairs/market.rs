@@ -8,8 +8,10 @@ use super::numbered::{Numbered, Numbering};
 use crate::console::{count, excerpt};
 use crate::dataset::{Dataset, Ids, Numbers, Place};
 use crate::read::Links;
-use crate::read::table::notation::Notation;
-use crate::read::table::{Counts, Record, Sheet, cell, check_promise};
+use crate::read::cell;
+use crate::read::notation::Notation;
+use crate::read::record::Record;
+use crate::read::table::{Counts, Sheet, check_promise};
 use crate::read::text::{Text, delimiter};
 use crate::read::{Request, items, limits};
 

@@ -11,7 +11,7 @@ use super::names::Names;
 use crate::console::{count, excerpt};
 use crate::dataset::{Dataset, Ids, Place};
 use crate::read::Request;
-use crate::read::table::cell::SKIP_INVALID;
+use crate::read::cell::SKIP_INVALID;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {

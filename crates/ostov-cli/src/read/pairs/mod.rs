@@ -18,9 +18,9 @@ pub mod triples;
 use anyhow::{Result, bail};
 
 use crate::console::excerpt;
-use crate::read::table::Record;
-use crate::read::table::cell::{self, Content};
-use crate::read::table::notation::Notation;
+use crate::read::cell::{self, Content};
+use crate::read::notation::Notation;
+use crate::read::record::Record;
 pub use links::Links;
 
 /// Where a record keeps an edge, and how it is written.

@@ -7,7 +7,8 @@ use super::links::Links;
 use crate::console::{count, excerpt};
 use crate::dataset::Dataset;
 use crate::read::limits;
-use crate::read::table::{Counts, Record, check_promise};
+use crate::read::record::Record;
+use crate::read::table::{Counts, check_promise};
 
 #[derive(Clone, Copy)]
 pub struct Numbering {

@@ -6,8 +6,9 @@ use ostov::names::is_id;
 use super::saved;
 use crate::console::{excerpt, list};
 use crate::read::Request;
-use crate::read::table::cell::plain_number;
-use crate::read::table::{Record, Table};
+use crate::read::cell::plain_number;
+use crate::read::record::Record;
+use crate::read::table::Table;
 
 const ENDS: [[&str; 2]; 7] = [
     ["source", "target"],

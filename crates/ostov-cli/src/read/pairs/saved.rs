@@ -7,7 +7,7 @@ use ostov::names::is_id;
 use super::{Links, roles};
 use crate::console::{excerpt, list};
 use crate::read::Request;
-use crate::read::table::cell::{Content, content};
+use crate::read::cell::{Content, content};
 use crate::read::table::{Sheet, Table};
 
 /// Distances from new items to known ones, a column for each, can be as narrow as edges are.

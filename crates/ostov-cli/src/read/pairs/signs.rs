@@ -7,8 +7,9 @@ use ostov::names::is_id;
 
 use super::roles;
 use crate::read::Request;
-use crate::read::table::cell::{Content, Tally, content, is_fraction};
-use crate::read::table::{Counts, Record, Sheet, Table};
+use crate::read::cell::{Content, Tally, content, is_fraction};
+use crate::read::record::Record;
+use crate::read::table::{Counts, Sheet, Table};
 
 /// `sample1` and `sample2` head measurements as often as they head ids.
 const VAGUE_ENDS: [&str; 2] = ["sample", "item"];

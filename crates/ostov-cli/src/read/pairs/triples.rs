@@ -6,7 +6,7 @@ use ostov::MAX_ITEMS;
 use super::links::Links;
 use crate::console::count;
 use crate::dataset::Dataset;
-use crate::read::table::cell::SKIP_INVALID;
+use crate::read::cell::SKIP_INVALID;
 use crate::read::{Request, limits};
 
 pub fn read(

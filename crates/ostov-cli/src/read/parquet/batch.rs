@@ -11,7 +11,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::schema::{Column, Leaf};
 use crate::console::{count, excerpt};
-use crate::read::table::{Record, Visit};
+use crate::read::record::{Record, Visit};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Use {

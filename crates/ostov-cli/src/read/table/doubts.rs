@@ -5,10 +5,10 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::cell::{Content, content, has_unit, is_fraction, is_list};
-use super::notation::comma_parts;
 use super::{Columns, Role, TELLING_ROWS, Table};
 use crate::console::excerpt;
+use crate::read::cell::{Content, content, has_unit, is_fraction, is_list};
+use crate::read::notation::{Notation, comma_parts};
 
 impl Table<'_> {
     /// Questions columns that the user did not choose.
@@ -142,7 +142,7 @@ impl Table<'_> {
 
     /// Whether the column goes 0, 1, 2 or 1, 2, 3 all the way down.
     fn counts_rows(&self, column: usize) -> bool {
-        let notation = super::Notation::default();
+        let notation = Notation::default();
         let counts_from = |first: u32| {
             let mut rows = self.sample.iter().zip(first..);
             rows.all(|(row, at)| row.number(column, notation) == Some(at.into()))

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use ostov::names::is_id;
 
-use super::cell::{Content, Tally, content, is_fraction};
-use super::{Header, Record, Role, Sheet, TELLING_ROWS};
+use super::{Header, Role, Sheet, TELLING_ROWS};
 use crate::read::Request;
+use crate::read::cell::{Content, Tally, content, is_fraction};
+use crate::read::record::Record;
 
 /// Removes the header from the sheet, if it has one.
 pub fn take_header(sheet: &mut Sheet, role: Role, request: &Request) -> Result<Header> {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use anyhow::{Result, bail, ensure};
 use ostov::names;
 
-use super::Record;
 use crate::console::{count, list};
 use crate::read::parquet::Schema;
+use crate::read::record::Record;
 
 #[derive(Default)]
 pub struct Header {

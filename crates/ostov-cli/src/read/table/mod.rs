@@ -3,14 +3,12 @@
 //! The first rows settle the delimiter, the header and the role of each column. Every row is then
 //! held to that layout, so a wrong guess ends in an error and not in a wrong result.
 
-pub mod cell;
 mod columns;
 mod doubts;
 mod first_row;
 mod header;
-pub mod notation;
+mod id;
 mod preamble;
-mod record;
 mod role;
 mod rows;
 mod saved;
@@ -19,15 +17,15 @@ mod sheet;
 use anyhow::{Result, bail, ensure};
 
 use super::Request;
+use super::cell::{self, Content, Tally};
+use super::notation::Notation;
+use super::record::Record;
 use super::text::delimiter::SPACES;
 use crate::console::count;
-use cell::{Content, Tally};
 pub use columns::Columns;
 pub use first_row::could_be_header;
 pub use header::Header;
-use notation::Notation;
 pub use preamble::Counts;
-pub use record::{Record, Visit, is_remark};
 pub use role::Role;
 pub use sheet::Sheet;
 

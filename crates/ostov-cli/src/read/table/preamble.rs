@@ -1,8 +1,9 @@
 //! What stands above a table: a title, or a line of counts.
 
-use super::cell::Content;
-use super::{Record, Role, Sheet};
+use super::{Role, Sheet};
 use crate::console::excerpt;
+use crate::read::cell::Content;
+use crate::read::record::Record;
 
 const LONGEST_TITLE: usize = 20;
 

@@ -1,7 +1,7 @@
 //! What a table is read for, which decides what its data look like.
 
-use super::cell::{Content, content};
-use super::notation::truth;
+use crate::read::cell::{Content, content};
+use crate::read::notation::truth;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::cell::{Content, Tally};
-use super::{Columns, Counts, Record, Role, Table, check_promise};
+use super::{Columns, Counts, Role, Table, check_promise};
 use crate::console::excerpt;
 use crate::dataset::{Ids, LineNumbers, Listed, Listing, Origin, Roster, Texts};
+use crate::read::cell::{Content, Tally};
+use crate::read::record::Record;
 use crate::read::{Request, limits};
 
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "sum", "mean", "average"];

@@ -6,9 +6,9 @@ use std::{panic, thread};
 
 use anyhow::Result;
 
-use super::record::{Record, Visit};
 use crate::flags::Layout;
 use crate::read::parquet::{Batch, Parquet, Schema};
+use crate::read::record::{Record, Visit};
 use crate::read::text::{Block, Text, delimiter};
 
 /// Beyond this many, the thread that feeds them sets the pace.

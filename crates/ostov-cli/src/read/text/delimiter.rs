@@ -4,8 +4,8 @@
 //! columns nor ragged triangles.
 
 use crate::flags::Decimal;
-use crate::read::table::cell::{Content, content, plain_number};
-use crate::read::table::notation::comma_parts;
+use crate::read::cell::{Content, content, plain_number};
+use crate::read::notation::comma_parts;
 
 /// Stands for any run of spaces and tabs.
 pub const SPACES: u8 = b' ';

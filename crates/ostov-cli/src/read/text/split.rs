@@ -10,7 +10,7 @@ use super::blocks::count_lines;
 use super::delimiter::{NONE, SPACES, WORDS};
 use super::marks::Marks;
 use crate::read::limits::{CELL_MIB, COLUMNS};
-use crate::read::table::{Record, Visit, is_remark};
+use crate::read::record::{Record, Visit, is_remark};
 
 impl Block {
     /// Visits the records, but not empty lines. If the block ends inside quotes, returns the record

@@ -6,9 +6,10 @@ use super::{Row, Shape, best_shape, join_wrapped};
 use crate::console::excerpt;
 use crate::dataset::Place;
 use crate::flags::Layout;
-use crate::read::table::cell::{self, Content, content};
-use crate::read::table::notation::Notation;
-use crate::read::table::{Record, Sheet};
+use crate::read::cell::{self, Content, content};
+use crate::read::notation::Notation;
+use crate::read::record::Record;
+use crate::read::table::Sheet;
 use crate::read::text::LEAST_PREVIEW_LINES;
 use crate::read::text::delimiter::SPACES;
 
