@@ -83,7 +83,7 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
     };
     let id_column = roster.ids.as_ref().and_then(|ids| ids.name.clone());
     let (sides, standardize) = (settings.sides.clone(), settings.standardize);
-    let are_columns_picked = !settings.request.layout.columns.is_empty();
+    let are_columns_picked = settings.request.layout.picks_columns();
     let decimal_comma = settings.request.layout.decimal.map(|mark| mark == Decimal::Comma);
     let reading = Reading { decimal_comma, ..roster.origin.reading.clone() };
     Ok(Catalogue::new(

@@ -51,7 +51,7 @@ fn reword(
             anyhow!("{} {fault}; remove it or choose another --metric", item(row))
         }
         Error::BadColumn { column, fault } => {
-            anyhow!("{} {fault}; leave it out of --columns", origin.column(column))
+            anyhow!("{} {fault}; leave it out with --exclude or --columns", origin.column(column))
         }
         Error::BadDistance { rows, value } => {
             anyhow!("{} and {} are {value} apart; rescale the values", item(rows.0), item(rows.1))

@@ -31,6 +31,11 @@ impl Texts {
         index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
     }
 
+    /// All of them, with nothing between.
+    pub fn joined(&self) -> &str {
+        &self.text
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
     }

@@ -24,6 +24,11 @@ pub struct Layout {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = TABLES)]
     pub columns: Vec<String>,
 
+    /// Columns that are neither data nor the id, such as a class or a postcode
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "columns")]
+    #[arg(help_heading = TABLES)]
+    pub exclude: Vec<String>,
+
     /// The first row names the columns, even if it looks like data
     #[arg(long, conflicts_with = "no_header", help_heading = TABLES)]
     pub header: bool,
@@ -65,7 +70,12 @@ impl Layout {
     }
 
     pub fn names_columns(&self) -> bool {
-        self.id.is_some() || !self.columns.is_empty()
+        self.id.is_some() || self.picks_columns()
+    }
+
+    /// Whether columns that could be data may be left out.
+    pub fn picks_columns(&self) -> bool {
+        !self.columns.is_empty() || !self.exclude.is_empty()
     }
 }
 

@@ -10,6 +10,10 @@ const MISSING: &[&str] = &[
 
 const UNITS: &str = "kg g mg µg lb lbs oz km m cm mm µm nm ft mi ml l ms min hz khz mhz kb mb gb";
 
+/// Those that start with a letter. Any other sign leaves a cell a numeral.
+const CURRENCIES: &str = "USD EUR GBP CHF JPY CNY INR BRL CAD AUD US$ R$ A$ C$ HK$";
+const ANSWERS: &str = "yes no y n t f present absent +";
+
 pub const SKIP_INVALID: &str = "correct it, or add --skip-invalid";
 
 /// From here on, float64 skips integers.
@@ -120,11 +124,25 @@ fn is_date_or_address(cell: &str) -> bool {
         }
 }
 
-/// As `80kg` has. Alone, such a cell could be an id.
+/// As `80kg` and `USD 80` have. Alone, such a cell could be an id.
 pub fn has_unit(cell: &str) -> bool {
     let amount = cell.trim_end_matches(char::is_alphabetic);
     let is_unit = |unit: &str| unit.eq_ignore_ascii_case(&cell[amount.len()..]);
-    is_plain_number(amount) && UNITS.split(' ').any(is_unit)
+    let is_price = |amount: &str| content(amount) == Content::Numeral;
+    (is_plain_number(amount) && UNITS.split(' ').any(is_unit))
+        || CURRENCIES.split(' ').filter_map(|sign| cell.strip_prefix(sign)).any(is_price)
+}
+
+/// `[0.5]`, `np.float64(0.5)` or `tensor(0.5)`, as Python prints them, or `mlst`'s `adk(7)`.
+pub fn is_wrapped(cell: &str) -> bool {
+    let Some((name, rest)) = cell.split_once(['(', '[']) else { return false };
+    let inner = rest.trim_start_matches('[').trim_end_matches([')', ']']);
+    is_plain_number(inner) && !name.contains(' ') && !name.starts_with(char::is_uppercase)
+}
+
+/// `yes`, `N` and the like.
+pub fn is_answer(cell: &str) -> bool {
+    ANSWERS.split(' ').any(|answer| answer.eq_ignore_ascii_case(cell))
 }
 
 /// `[0.1, 0.2]`, or NumPy's `[0.1 ... 0.2]`.

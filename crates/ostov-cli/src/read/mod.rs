@@ -5,6 +5,7 @@
 //! distances that are already made.
 
 mod cell;
+mod foreign;
 mod input;
 mod items;
 mod limits;
@@ -18,7 +19,7 @@ pub mod saved;
 mod table;
 mod text;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::dataset::Dataset;
 use crate::flags::Kind;
@@ -32,26 +33,14 @@ use table::{Role, Sheet, Table};
 use text::Text;
 pub use text::delimiter;
 
-/// How formats that are not read begin, so that each is refused by name.
-const UNSUPPORTED: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a zip archive (.zip, .xlsx, .npz)"),
-    (b"\xd0\xcf\x11\xe0", "an .xls workbook"),
-    (b"\xfd7zXZ", "xz compression"),
-    (b"BZh91AY", "bzip2 compression"),
-    (b"\x89HDF", "HDF5"),
-    (b"ARROW1\0", "Arrow's Feather format"),
-];
-
 /// Reads any input but a saved file. If it holds edges or a matrix, they go through `links`.
 pub fn dataset(content: Content, request: &Request, links: Links) -> Result<Dataset> {
     let start = &content.start;
-    if let Some((_, format)) = UNSUPPORTED.iter().find(|(magic, _)| start.starts_with(magic)) {
-        bail!("ostov cannot read {format}; save the data as CSV, Parquet or NPY");
-    }
+    foreign::refuse_binary(start)?;
     let dataset = if start.starts_with(npy::MAGIC) {
         npy::read(content.bytes, request, links)
     } else if start.starts_with(parquet::MAGIC) {
-        let file = parquet::Parquet::open(content.into_file()?)?;
+        let file = parquet::Parquet::open(content.into_file()?, &request.layout.exclude)?;
         read_sheet(Sheet::parquet(file)?, request, links)
     } else {
         read_text(Text::open(content.bytes, &request.layout)?, request, links)
@@ -63,6 +52,9 @@ pub fn dataset(content: Content, request: &Request, links: Links) -> Result<Data
 fn read_text(text: Text, request: &Request, links: Links) -> Result<Dataset> {
     let lines = text.first_lines()?;
     let is_table = request.layout.delimiter.is_some();
+    if !is_table && !request.layout.names_columns() {
+        foreign::refuse_text(&lines)?;
+    }
     if market::begins(&lines) {
         market::read(text, request, links)
     } else if dimacs::begins(&lines) && !is_table {

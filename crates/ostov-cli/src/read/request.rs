@@ -119,7 +119,7 @@ impl Request {
         ensure!(
             !(self.layout.names_columns() || self.layout.header().is_some() || self.append),
             "{format} is read whole and has no named columns; \
-             leave out --id, --columns, --header, --no-header and --append"
+             leave out --id, --columns, --exclude, --header, --no-header and --append"
         );
         Ok(())
     }

@@ -36,6 +36,10 @@ impl Settings {
         );
         let MetricOptions { p, unit, tolerance, packed, min_called } = self.options;
         let saved = recipe.metric.options();
+        let is_saved = |name: &String| {
+            let mut columns = settled.columns.iter().chain(&recipe.reading.edge_columns);
+            columns.any(|saved| saved.eq_ignore_ascii_case(name))
+        };
         let differences = [
             ("--p", p.is_some() && p != saved.p),
             ("--unit", unit.is_some() && unit != saved.unit),
@@ -45,6 +49,7 @@ impl Settings {
             ("--box", !self.sides.is_empty() && self.sides != recipe.sides),
             ("--standardize", self.standardize && !recipe.standardize),
             ("--similarity", self.request.similarity && !weighting.similarity),
+            ("--exclude", self.request.layout.exclude.iter().any(is_saved)),
             ("--no-id", self.request.layout.no_id && catalogue.ids().is_some()),
         ];
         if let Some((flag, _)) = differences.into_iter().find(|(_, differs)| *differs) {

@@ -30,11 +30,25 @@ fn tables_that_could_be_edges_or_points_need_the_kind() {
         "i,j,d\n0,1,0.5\n0,2,0.25\n",
         ",u,v,w\n0,0,1,5\n1,1,2,7\n",
         "i,j,km\n0,1,5\n1,2,7\n",
+        "x,y,from,to,length\n0.5,1.5,10,20,3\n3.5,5.5,20,35,4\n",
+        "hole,from,to,length\nh1,0,2,2\nh1,2,5,3\n",
+        "source,target,km,minutes\n1,2,5,7\n2,3,4,6\n",
+        ",Var1,Var2,value\n1,1,1,0\n2,2,1,0.5\n",
+        "level_0,level_1,0\n0,0,0\n0,1,0.5\n",
+        "a.fa b.fa 98.5 900 1000\na.fa c.fa 80.5 500 1000\nb.fa c.fa 81.5 520 990\n",
+        "q s 99.1 100 1 0 1 100 1 100 1e-50 180\nr t 90.1 100 1 0 1 100 1 100 1e-40 150\n",
         "gene,drug,p\ng1,d1,0.5\ng2,d1,0.25\ng2,d2,0.75\n",
     ] {
         println!("{table:?}");
         tree(table, "").fails(1, EDGES_OR_POINTS);
     }
+    let mixed = "x,y,from,to,length\n0,0,10,20,3\n3,4,20,35,4\n";
+    tree(mixed, "--exclude from,to,length").prints(&edges("0,1,5.0"));
+    for flags in ["--exclude x,y", "--kind edges", "--columns from,to,length"] {
+        tree(mixed, flags).prints(&edges("10,20,3.0 20,35,4.0"));
+    }
+    tree("from,to,lanes,length\n1,2,4,7\n", "").prints(&edges("1,2,7.0"));
+    tree("name,boss,x,y\na,b,0,0\nb,c,3,4\n", "").prints(&edges("a,b,5.0"));
     tree("qseqid,sseqid,evalue\nq,s,0.5\n", "").prints(&edges("q,s,0.5"));
     tree("u,v,w\n0.5,1,2\n3.5,5,2\n", "").prints(&edges("0,1,5.0"));
     tree("name,team,age\na,x,1\nb,x,2\nc,y,4\n", "").prints(&edges("a,b,1.0 b,c,2.0"));
@@ -47,7 +61,11 @@ fn the_weight_has_the_sense_that_the_flag_gives() {
         tree(&both, "--similarity").prints(&scores("a,b,0.75"));
         tree(&both, "").prints(&edges("a,b,0.25"));
     }
-    tree("source,target,cosine_similarity\na,b,1\n", "").fails(1, "add --similarity");
+    for name in ["cosine_similarity", "score", "combined_score", "ANI", "correlation"] {
+        let list = format!("source,target,{name}\na,b,1\n");
+        tree(&list, "").fails(1, "add --similarity");
+        tree(&list, &format!("--columns source,target,{name}")).prints(&edges("a,b,1.0"));
+    }
     for name in ["dist", "snp_distance", "dissimilarity"] {
         let list = format!("from,to,{name}\na,b,2\n");
         tree(&list, "").prints(&edges("a,b,2.0"));
@@ -58,7 +76,12 @@ fn the_weight_has_the_sense_that_the_flag_gives() {
 
 #[test]
 fn ids_that_went_through_floats_are_not_split_in_two() {
-    tree("source,target,weight\n1,2.0,5\n2,3.0,6\n", "").fails(1, "like 2.0 and others like 1");
+    tree("source,target,weight\n1,2.0,5\n2,3.0,6\n", "").fails(1, "id 2 is also written as 2.0");
+    let late = format!("source,target,weight\n{}3,2.0,1\n", "1,2,5\n".repeat(2000));
+    tree(late, "").fails(1, "id 2.0 is also written as 2,");
+    tree("from,to\n100000,1\n1,1e+05\n", "").fails(1, "1e+05 is also written as 100000");
+    tree("from,to\n1,1.0\n1.0,1.1\n", "--kind edges").prints(&edges("1,1.0,1.0 1.0,1.1,1.0"));
+    tree("from,to\n07,7.0\n", "").prints(&edges("07,7.0,1.0"));
     tree("source,target,weight\n1.0,2.0,5\n", "").prints(&edges("1.0,2.0,5.0"));
 }
 
@@ -119,4 +142,15 @@ fn a_matrix_in_parquet_may_end_with_its_index() {
     let b = Column::Floats(&[Some(0.5), Some(0.0)]);
     let matrix = file(&[("a", a), ("b", b), ("sample", Column::Text(&["a", "b"]))], 1);
     tree(matrix, "").prints(&edges("a,b,0.5"));
+}
+
+#[test]
+fn a_bare_square_of_scores_or_a_triangle_in_zeros_is_not_read_as_points() {
+    let correlations = "1,.9,-.1\n.9,1,.2\n-.1,.2,1\n";
+    for matrix in [correlations, "0,1.5,4,2\n0,0,2,7\n0,0,0,3\n0,0,0,0\n"] {
+        tree(matrix, "").fails(1, "--kind matrix or --kind points");
+        tree(matrix, "--kind points").says("items with");
+    }
+    tree(correlations, "--kind matrix --similarity").prints(&scores("0,1,0.9 1,2,0.2"));
+    tree("1,0,0\n0,1,0\n0,0,1\n", "").says("Read 3 items");
 }

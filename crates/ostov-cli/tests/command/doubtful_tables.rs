@@ -32,12 +32,6 @@ fn a_category_that_starts_blank_is_not_dropped() {
 }
 
 #[test]
-fn a_first_row_of_categories_is_not_lost_unnoticed() {
-    tree("red,round\nblue,flat\ngreen,long\n", "--metric hamming").fails(1, "--no-header");
-    tree("red,round\nblue,flat\nblue,long\n", "--metric hamming").says("add --no-header");
-}
-
-#[test]
 fn quoted_lines_do_not_hide_the_delimiter() {
     let text = |end: &str| format!("\"a; b\nc; \"\"d\"\"\ne; {end}\"");
     let rows = format!("a,{},0\nb,{},4\n", text("f"), text("g"));
@@ -70,7 +64,8 @@ fn a_table_of_strings_is_not_read_as_lines() {
 fn a_row_of_bare_delimiters_can_keep_its_place() {
     let table = "x,y\n0,0\n,\n1,1\n9,9\n,\n";
     cluster(table, "-k 2 --skip-invalid").prints("id,cluster\n0,0\n1,\n2,0\n3,1\n");
-    cluster(table, "-k 2").prints("id,cluster\n0,0\n1,0\n2,1\n").says("Line 3 holds only");
+    cluster(table, "-k 2").fails(1, "--skip-invalid, or drop it with --skip-lines 3");
+    cluster(table, "-k 2 --skip-lines 3").prints("id,cluster\n0,0\n1,0\n2,1\n");
     let long = format!("x,y\n{}{}3,4\n", "0,0\n".repeat(1000), ",\n".repeat(600_000));
     tree(long, "--skip-invalid").says("Skipped 600000 rows");
 }
@@ -93,10 +88,66 @@ fn data_in_disguise_is_not_passed_over() {
     for (table, message) in [
         ("name,x,w\na,1.8,80kg\nb,1.6,55kg\n", "\"80kg\" is a number with a unit"),
         ("n,e\n7,\"[0.1, 0.2]\"\n9,\"[0.3, 0.4]\"\n", "Parquet"),
+        ("name,x,w\na,1.8,USD 80\nb,1.6,USD 5\n", "\"USD 80\" is a number with a unit"),
+        ("x,w\n1,np.float64(0.5)\n2,np.float64(7.0)\n", "is a number in brackets"),
+        ("x,c_a,c_b\n1,True,False\n2,False,True\n", "c_a, c_b hold true and false"),
         ("k,a\nx,1\ny,3\nAll,4\n", "line 4 looks like a row of totals"),
         ("text,x,y\nfoo,1,2\nbar,5,6\n# of x,,4\n", "line 4 could be a comment or a row"),
     ] {
         tree(table, "").fails(1, message);
+    }
+}
+
+#[test]
+fn booleans_are_data_when_named() {
+    let table = "x,new\n0,True\n4,False\n";
+    tree(table, "--metric manhattan").prints(&edges("0,1,4.0"));
+    tree(table, "--metric manhattan --columns x,new").prints(&edges("0,1,5.0"));
+    tree("id,a,b\np,yes,1\nq,no,1\n", "--metric jaccard").fails(1, "\"yes\" is a bit in words");
+}
+
+#[test]
+fn classes_and_codes_are_not_coordinates_unasked() {
+    for (name, cell) in [("label", "7"), ("target", "7"), ("cluster_t0.5", "7"), ("zip", "01234")] {
+        let table = format!("id,x,{name}\na,0,{cell}\nb,5,0\nc,5.5,90\n");
+        tree(&table, "").fails(1, &format!("--exclude {name}"));
+        tree(&table, &format!("--exclude {name}")).prints(&edges(NAMED));
+        tree(&table, &format!("--columns x,{name}")).says("2 columns");
+    }
+    tree("x,target\n0,0.5\n3,4.5\n", "").prints(&edges("0,1,5.0"));
+    tree("x,y\n0,0\n", "--exclude z").fails(1, "--exclude z: no such column");
+    tree("note,town\nx,Faro\ny,Fafe\n", "--kind strings --exclude note").prints(&edges("0,1,2.0"));
+}
+
+#[test]
+fn every_level_of_an_index_is_kept_out_of_the_data() {
+    tree(",,x,y\n7,0,0,0\n8,50,3,4\n", "").prints(&edges("7,8,5.0"));
+    tree(",X,x\n1,1,0\n2,2,5\n3,3,7\n", "").fails(1, "add --id X");
+    tree("X,Y\n1,0\n2,0\n3,0\n", "").prints(&edges("0,1,1.0 1,2,1.0"));
+}
+
+#[test]
+fn a_point_between_semicolons_may_mark_thousands() {
+    let table = "x;y\n1.234;0\n987;0\n";
+    tree(table, "").fails(1, "line 2: the point in 1.234");
+    tree(table, "--decimal comma").prints(&edges("0,1,247.0"));
+    tree("x;y\n1.250;7\n2.750;7\n", "").prints(&edges("0,1,1.5"));
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    for (text, format) in [
+        ("@r1\nACGT\n+\nIIII\n", "FASTQ"),
+        ("CLUSTAL W\n\na ACGT\nb ACGA\n", "a Clustal alignment"),
+        ("2 4\na ACGT\nb ACGA\n", "a PHYLIP alignment"),
+        ("% a note\n@RELATION x\n@data\n1,2\n", "ARFF"),
+        ("1 1:0.5 2:0.3\n0 1:0.1 7:0.9\n", "LIBSVM"),
+        ("[[0, 0],\n [3, 4]]\n", "JSON"),
+    ] {
+        for flags in ["", "--kind strings"] {
+            tree(text, flags).fails(1, &format!("seems to be {format}"));
+        }
+        tree(text, "--kind strings --delimiter none --no-header").says("strings, one a line");
     }
 }
 

@@ -32,7 +32,7 @@ fn a_chain_has_its_steps_and_its_weakest_link() {
 
 #[test]
 fn items_of_a_forest_may_not_be_connected() {
-    let folder = Folder::with("source,target,score\na,b,0.9\nb,c,0.4\nd,e,0.5\n");
+    let folder = Folder::with("source,target,weight\na,b,0.9\nb,c,0.4\nd,e,0.5\n");
     folder.run("explain in.csv a e -q").prints(STEPS).says("a and e are not connected");
     folder.run("explain in.csv a c --similarity").says("at -t 0.4, and part at any higher");
 }

@@ -47,6 +47,7 @@ fn fps_has_a_metric_and_a_length_of_its_own() {
     let fps = "#FPS1\n#num_bits=12\n0300\tone\textra\n0d00\ttwo\n";
     tree(fps, "").prints(&edges("one,two,0.75"));
     tree(fps, "--metric hamming").prints(&edges("one,two,0.25"));
+    tree(fps, "--standardize").fails(1, "--standardize does not apply to fingerprints");
     tree(fps.replace("0d00", "0d"), "").fails(1, "line 4 has 2 hex digits, not 4");
     tree(fps.replace("0d00", "0z00"), "").fails(1, "line 4 does not start with hex");
 }
@@ -104,6 +105,8 @@ fn fasta_is_read_for_snps_and_for_edits() {
     tree(fasta, "").fails(1, "--metric snps");
     tree(format!("{fasta}>d\nA\n"), "--metric snps").fails(1, "line 9 (d) has length 1");
     tree(format!("{fasta}>d\n"), "--metric snps").fails(1, "sequence d has no letters");
+    tree(format!("; a note\n{fasta}"), "--metric levenshtein").prints(&edges("a,b,2.0 a,c,2.0"));
+    tree(">a\nACGU\n>b\nACUG\n", "--metric snps").fails(1, "sequence a seems to be RNA");
     tree(">a\nMEFL\n>b\nMEFI\n", "--metric snps").fails(1, "proteins");
 }
 

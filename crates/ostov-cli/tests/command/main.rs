@@ -7,6 +7,7 @@ mod damage;
 mod doubtful_pairs;
 mod doubtful_tables;
 mod edges;
+mod headers;
 mod insight;
 mod items;
 mod manual;

@@ -14,6 +14,8 @@ pub enum Column<'a> {
     Integers(&'a [i64]),
     Floats(&'a [Option<f64>]),
     Lists(&'a [&'a [f32]]),
+    /// Lists of structs with one field, `e`.
+    Structs(&'a [&'a [f32]]),
 }
 
 /// A file that has these rows `groups` times over, each time in a row group of their own.
@@ -27,6 +29,10 @@ fn frame(columns: &[(&str, Column)], groups: usize, index: &str) -> Vec<u8> {
         Column::Text(_) => format!("required binary {name} (STRING);"),
         Column::Integers(_) => format!("required int64 {name};"),
         Column::Floats(_) => format!("optional double {name};"),
+        Column::Structs(_) => format!(
+            "required group {name} (LIST) {{ repeated group list {{ required group element {{ \
+             required float e; }} }} }}"
+        ),
         Column::Lists(_) => {
             format!(
                 "required group {name} (LIST) {{ repeated group list {{ required float e; }} }}"
@@ -36,7 +42,9 @@ fn frame(columns: &[(&str, Column)], groups: usize, index: &str) -> Vec<u8> {
     let fields: String = columns.iter().map(field).collect();
     let schema = Arc::new(parse_message_type(&format!("message table {{ {fields} }}")).unwrap());
     let mut writer = SerializedFileWriter::new(Vec::new(), schema, Arc::default()).unwrap();
-    let pandas = format!("{{\"index_columns\": [{index}]}}");
+    let pandas = format!(
+        r#"{{"index_columns": [{index}], "columns": [{{"field_name": "wait", "numpy_type": "timedelta64[us]"}}]}}"#
+    );
     writer.append_key_value_metadata(KeyValue::new("pandas".into(), pandas));
     for _ in 0..groups {
         let mut group = writer.next_row_group().unwrap();
@@ -53,7 +61,7 @@ fn frame(columns: &[(&str, Column)], groups: usize, index: &str) -> Vec<u8> {
                     let defined: Vec<_> = cells.iter().map(|cell| cell.is_some().into()).collect();
                     out.typed::<DoubleType>().write_batch(&values, Some(&defined), None)
                 }
-                Column::Lists(lists) => {
+                Column::Lists(lists) | Column::Structs(lists) => {
                     let places = lists.iter().flat_map(|list| 0..list.len());
                     let repeated: Vec<_> = places.map(|place| (place > 0).into()).collect();
                     let defined = vec![1; repeated.len()];
@@ -79,6 +87,7 @@ fn text_is_never_a_coordinate_nor_is_the_index() {
     let table = file(&[("x", X), ("code", CODES), ("y", Y)], 1);
     tree(&table, "").prints(&edges(EDGES));
     tree(gzip(&table), "").prints(&edges(EDGES));
+    tree(file(&[("code", CODES), ("x", X), ("y", Y), ("wait", X)], 1), "").prints(&edges(EDGES));
     let index = ("__index_level_0__", Column::Integers(&[9, 2, 5]));
     tree(file(&[("x", X), ("y", Y), index], 1), "").prints(&edges("2,5,0.5 9,2,5.0"));
 }
@@ -127,6 +136,21 @@ fn a_list_is_an_embedding() {
     tree(&two, "").fails(1, "columns tokens, e all hold lists");
     tree(&two, "--columns e").prints(&edges(EDGES));
     tree(&two, "--columns tokens").fails(1, "row 1, column tokens: the list has 2 values");
+}
+
+#[test]
+fn nested_columns_are_written_back_as_json() {
+    let ragged: &[&[f32]] = &[&[1.0], &[1.0, 2.5]];
+    let x = || ("x", Column::Integers(&[0, 9]));
+    let rows = "0,\"[{\"\"e\"\":1.0}]\",0\n9,\"[{\"\"e\"\":1.0},{\"\"e\"\":2.5}]\",1\n";
+    let structs = file(&[x(), ("s", Column::Structs(ragged))], 2);
+    cluster(&structs, "-k 2 --append").prints(&format!("x,s,cluster\n{rows}{rows}"));
+    cluster(&structs, "-k 2 --columns s").fails(1, "only lists of numbers can be data");
+
+    let lists = file(&[x(), ("tokens", Column::Lists(ragged))], 1);
+    cluster(&lists, "-k 2 --append --columns x").fails(1, "add --exclude tokens");
+    cluster(&lists, "-k 2 --append --exclude tokens")
+        .prints("x,tokens,cluster\n0,[1.0],0\n9,\"[1.0,2.5]\",1\n");
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn rows_without_ids_are_numbered() {
 
 #[test]
 fn a_skipped_row_that_shifts_the_row_numbers_is_noted() {
-    tree("x,y\n0,0\n,\n3,4\n3,4.5\n", "").prints(&edges(NUMBERED)).says("drift apart from line 4");
+    tree("x,y\n0,0\n\n3,4\n3,4.5\n", "").prints(&edges(NUMBERED)).says("drift apart from line 4");
 }
 
 #[test]
@@ -94,7 +94,11 @@ fn a_column_that_counts_the_rows_is_not_a_coordinate_unnoticed() {
         tree(&rows, "").fails(1, "column 1 has no name and counts the rows");
         tree(&rows, "--id 1").says("total weight 0.0");
         tree(&rows, "--columns 1,2").says("total weight 9.0");
-        tree(format!("no,x\n{rows}"), "").says("add --id no").says("total weight 9.0");
+        for name in ["No.", "patient"] {
+            tree(format!("{name},x\n{rows}"), "").fails(1, &format!("add --id {name}"));
+            tree(format!("{name},x\n{rows}"), "--no-id").says("total weight 9.0");
+        }
+        tree(format!("t,x\n{rows}"), "").says("add --id t").says("total weight 9.0");
     }
 }
 

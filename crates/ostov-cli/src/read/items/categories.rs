@@ -38,7 +38,7 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
     };
     let (numeric, worded): (Vec<_>, Vec<_>) = columns.data.iter().copied().partition(is_numeric);
     let labels = table.header.labels(worded.iter().copied());
-    let numbers = NumberCells::new(&mut table, &numeric, skip);
+    let numbers = NumberCells::new(&mut table, &numeric, skip)?;
     let parse = |row: &Record, cells: &mut Texts| {
         let values = (0..numeric.len()).map(|index| numbers.get(row, index));
         let Some(values) = values.collect::<Result<Option<Vec<_>>>>()? else { return Ok(false) };

@@ -13,8 +13,13 @@ pub fn begins(lines: &[&str]) -> bool {
     let is_sequence = |line: &&str| {
         line.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-.*?~ \t".contains(&byte))
     };
-    lines.first().is_some_and(|line| line.starts_with('>'))
-        && lines.iter().find(|line| !line.starts_with('>')).is_none_or(is_sequence)
+    let mut lines = lines.iter().filter(|line| !is_comment(line));
+    lines.next().is_some_and(|line| line.starts_with('>'))
+        && lines.find(|line| !line.starts_with('>')).is_none_or(is_sequence)
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with([';', '#'])
 }
 
 pub fn read(text: Text, request: &Request) -> Result<Dataset> {
@@ -36,7 +41,7 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
             ids.texts.push(id);
             texts.push("");
             lines.push(number);
-        } else {
+        } else if !is_comment(line) {
             // Case marks repeats or quality, not another letter.
             let letters = line.split_ascii_whitespace();
             letters.for_each(|letters| texts.extend_last(&letters.to_ascii_uppercase()));
@@ -53,6 +58,14 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
             "these seem to be proteins, and snps compares only A, C, G and T; \
              use --metric mismatches"
         );
+        if let Some(row) = texts.iter().position(|text| text.contains('U') && !text.contains('T')) {
+            bail!(
+                "line {}: sequence {} seems to be RNA, and snps compares only A, C, G and T; \
+                 replace U by T, or use --metric mismatches",
+                lines.of(row),
+                excerpt(ids.get(row))
+            );
+        }
     }
     let notes = vec![format!("Read {} from FASTA", count(texts.len(), "sequence"))];
     let roster = Roster { ids: Some(ids), origin: Origin::text(lines), notes, listing: None };

@@ -1,6 +1,6 @@
 //! chemfp's FPS: on each line a fingerprint in hex, a tab and an id.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ostov::Metric;
 
 use crate::console::count;
@@ -63,6 +63,9 @@ pub fn read(text: Text, request: &Request) -> Result<Dataset> {
         }
         Some(other) => (other, false),
     };
+    if let Some(flag) = request.points_flag.filter(|_| is_packed) {
+        bail!("{flag} does not apply to fingerprints under {metric}");
+    }
     let mut columns = bits.div_ceil(8);
     if !is_packed {
         let rows = bytes.chunks(columns);

@@ -11,7 +11,7 @@ use crate::read::record::Record;
 use crate::read::table::{Columns, Table};
 
 pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> Result<Dataset> {
-    let cells = NumberCells::new(&mut table, &columns.data, skip);
+    let cells = NumberCells::new(&mut table, &columns.data, skip)?;
     let mut numbers = Numbers::default();
     let roster = table.gather(
         columns,
@@ -45,9 +45,9 @@ pub struct NumberCells<'a> {
 }
 
 impl<'a> NumberCells<'a> {
-    pub fn new(table: &mut Table, columns: &'a [usize], skip_invalid: bool) -> Self {
+    pub fn new(table: &mut Table, columns: &'a [usize], skip_invalid: bool) -> Result<Self> {
         let labels = table.header.labels(columns.iter().copied());
-        Self { columns, labels, notation: table.notation(columns), skip_invalid }
+        Ok(Self { columns, labels, notation: table.notation(columns)?, skip_invalid })
     }
 
     /// The finite number in one of those columns, or `None` if the row is to be skipped.
@@ -74,7 +74,7 @@ impl<'a> NumberCells<'a> {
 pub fn place_columns(table: &mut Table) -> Result<Columns> {
     let named = table.named_columns()?;
     let is_named = !named.is_empty();
-    let among = if is_named { named.clone() } else { (0..table.header.width()).collect() };
+    let among = if is_named { named.clone() } else { table.usable().collect() };
     let labels = table.header.labels(among.iter().copied());
     if let Some(found) = names::place_columns(&labels).filter(|_| named.len() <= 2) {
         return table.columns(found.map(|index| among[index]).to_vec());

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use ostov::Reading;
 
+use super::floats::refuse_respelt;
 use super::links::Links;
 use super::names::{Keys, Names};
 use super::numbered::{Numbered, Numbering};
@@ -55,7 +56,7 @@ pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset
     let unweighted = if weight.is_none() { "; every edge weighs 1" } else { "" };
     table.notes.push(format!("The edges are in columns {used}{unweighted}"));
 
-    let notation = table.notation(weight.as_slice());
+    let notation = table.notation(weight.as_slice())?;
     let cells = EdgeCells { ends, weight, notation, skip_invalid: request.skip_invalid };
     let is_numbered = ends.iter().all(|&end| table.holds(end) == Content::Numeral);
     let mut dataset = match table.counts {
@@ -104,6 +105,7 @@ fn read_named(
         edges.try_for_each(|(&[a, b], weight)| links.push(a, b, weight))
     })?;
 
+    refuse_respelt(&names.ids.texts, 0)?;
     if let Some(Counts { line, items, second }) = table.counts {
         check_promise(line, second.unwrap_or(pairs), pairs, "edge")?;
         check_promise(line, items, names.len(), "item").with_context(|| {

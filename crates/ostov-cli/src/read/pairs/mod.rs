@@ -2,6 +2,7 @@
 
 pub mod dimacs;
 pub mod edges;
+mod floats;
 pub mod grid;
 mod links;
 pub mod market;

@@ -2,11 +2,10 @@
 //!
 //! Ties go by these numbers, so no edge may be weighed against another until it has them.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use ostov::{Catalogue, EdgeStream, Error};
 
+use super::floats::refuse_respelt;
 use super::names::{Keys, Names};
 use crate::console::excerpt;
 use crate::dataset::Ids;
@@ -79,7 +78,7 @@ impl Renumbering {
         for (a, b, weight) in std::mem::take(&mut self.waiting) {
             self.push(a, b, weight, stream)?;
         }
-        self.names.iter().try_for_each(|names| refuse_respelt(&names.ids, self.known))?;
+        self.names.iter().try_for_each(|names| refuse_respelt(&names.ids.texts, self.known))?;
         let new = self.names.map(|names| {
             let mut new = Ids::default();
             names.ids.texts.iter().skip(self.known).for_each(|id| new.texts.push(id));
@@ -87,25 +86,6 @@ impl Renumbering {
         });
         let highest = self.numbers.into_iter().max();
         Ok((highest.map_or(0, |item| item as usize + 1).max(self.known), new))
-    }
-}
-
-/// Ids are text, so one that went through floats, as `3.0`, would be a new item beside `3`.
-fn refuse_respelt(ids: &Ids, known: usize) -> Result<()> {
-    fn whole(id: &str) -> Option<&str> {
-        let (whole, fraction) = id.split_once('.').unwrap_or((id, ""));
-        (whole.parse::<i64>().is_ok() && fraction.bytes().all(|digit| digit == b'0'))
-            .then_some(whole)
-    }
-    let new = ids.texts.iter().skip(known).filter_map(|id| Some((whole(id)?, id)));
-    let new: HashMap<_, _> = new.collect();
-    match ids.texts.iter().take(known).find_map(|saved| Some((saved, new.get(whole(saved)?)?))) {
-        Some((saved, new)) => bail!(
-            "the id {} is saved as {}, so one item would count as two; write them alike",
-            excerpt(new),
-            excerpt(saved)
-        ),
-        None => Ok(()),
     }
 }
 

@@ -6,7 +6,6 @@ use ostov::names::is_id;
 use super::saved;
 use crate::console::{excerpt, list};
 use crate::read::Request;
-use crate::read::cell::plain_number;
 use crate::read::record::Record;
 use crate::read::table::Table;
 
@@ -29,6 +28,9 @@ const SIMILARITIES: &[&str] =
 const DISTANCES: &[&str] = &["distance", "dist", "dissimilarity"];
 const EITHER: &[&str] = &["weight", "score"];
 const COSTS: &[&str] = &["cost", "length", "evalue"];
+/// The last word of a name whose numbers are mostly, but not always, higher for closer items.
+const SCORES: &str = "ani confidence corr correlation cosine identity jaccard pearson prob \
+                      probability r r2 score sim spearman tanimoto";
 /// These also count within a longer name, such as `cosine_similarity`.
 const TELLING: [&str; 3] = ["distance", "dissimilarity", "similarity"];
 
@@ -70,6 +72,12 @@ fn is_called(name: &str, wanted: &str) -> bool {
     name == wanted || (is_within && TELLING.contains(&wanted))
 }
 
+fn is_score(name: &str) -> bool {
+    let last = name.rsplit(['_', ' ', '.']).next().unwrap_or_default();
+    SCORES.split(' ').any(|score| score.eq_ignore_ascii_case(last))
+        && !DISTANCES.iter().any(|distance| is_called(name, distance))
+}
+
 /// `mash dist` writes two names, a distance, a p-value and shared hashes such as `456/1000`.
 pub fn is_mash(row: &Record) -> bool {
     let is_count = |text: &str| text.parse::<u32>().is_ok();
@@ -83,27 +91,21 @@ pub fn choose(table: &Table, request: &Request) -> Result<([usize; 2], Option<us
         _ if request.settled.has_edges() => saved::columns(table, request)?,
         _ => infer(table, request.similarity)?,
     };
-    let (ends, weight) = match *columns {
-        [a, b] => ([a, b], None),
-        [a, b, weight] => ([a, b], Some(weight)),
+    match *columns {
+        [a, b] => Ok(([a, b], None)),
+        [a, b, weight] => Ok(([a, b], Some(weight))),
         _ => bail!("--columns must name an edge's source, target and weight"),
-    };
-    if table.counts.is_none() {
-        refuse_mixed_ids(&table.sample, ends)?;
     }
-    Ok((ends, weight))
 }
 
 /// The source, the target and any weight.
 pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
     let header = &table.header;
-    let ends = ends_by_name(&header.names);
-    // pandas and R put an index in front.
-    let is_index =
-        |at: usize| at < header.indexes || (at == 0 && header.present && header.name(0).is_none());
+    let names = table.usable_names();
+    let ends = ends_by_name(&names);
     let is_end = |at: usize| ends.is_some_and(|ends| ends.contains(&at));
-    let others: Vec<_> = (0..header.width()).filter(|&at| !is_index(at) && !is_end(at)).collect();
-    let (ends, weight) = match (ends, weight_by_name(&header.names, similarity), &*others) {
+    let others: Vec<_> = table.usable().filter(|&at| !header.is_index(at) && !is_end(at)).collect();
+    let (ends, weight) = match (ends, weight_by_name(&names, similarity), &*others) {
         (Some(ends), Some(weight), _) => (ends, Some(weight)),
         (Some(ends), None, &[weight]) if !header.is_id(weight) => (ends, Some(weight)),
         (Some(ends), None, []) => (ends, None),
@@ -124,31 +126,12 @@ pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
             false => (SIMILARITIES.to_vec(), "higher", "add --similarity"),
         };
         ensure!(
-            !opposite.iter().any(|wanted| is_called(name, wanted)),
-            "column {} is {sense} for closer items; {remedy} or, if it is not, name the three \
+            !opposite.iter().any(|wanted| is_called(name, wanted))
+                && (similarity || !is_score(name)),
+            "column {} is usually {sense} for closer items; {remedy} or, if it is not, name the three \
              columns with --columns",
             excerpt(name)
         );
     }
     Ok(ends.into_iter().chain(weight).collect())
-}
-
-/// Ids are text, so a column that went through floats would share no item with the other.
-fn refuse_mixed_ids(sample: &[Record], ends: [usize; 2]) -> Result<()> {
-    // Parquet knows its floats, and its whole ones are read as integers.
-    let written = sample.iter().filter(|row| row.floats.is_empty());
-    let ids = written.flat_map(|row| ends.map(|end| (row, row.word(end))));
-    let is_whole = |id: &str| id.is_empty() || plain_number(id).is_some_and(|id| id.fract() == 0.0);
-    let float = ids.clone().find(|(_, id)| id.contains('.'));
-    let integer = ids.clone().find(|(_, id)| id.parse::<i64>().is_ok());
-    if let Some(((row, float), (_, integer))) = float.zip(integer) {
-        ensure!(
-            !ids.clone().all(|(_, id)| is_whole(id)),
-            "{}: some ids are written like {} and others like {integer}, so one item could count \
-             as two; save both columns as integers",
-            row.place(),
-            excerpt(float)
-        );
-    }
-    Ok(())
 }

@@ -6,6 +6,7 @@ use ostov::names::is_id;
 
 use super::{Links, roles};
 use crate::console::{excerpt, list};
+use crate::flags::Kind;
 use crate::read::Request;
 use crate::read::cell::{Content, content};
 use crate::read::table::{Sheet, Table};
@@ -65,16 +66,44 @@ pub fn columns(table: &Table, request: &Request) -> Result<Vec<usize>> {
     }
     let columns = inferred?;
     let fits = match header.present {
+        _ if saved.positions.is_empty() => {
+            ensure!(
+                is_self_evident(table, &columns),
+                "the saved file does not say which columns its edges came from, and {} leaves a \
+                 choice; name the source, the target and the weight with --columns",
+                header.place()
+            );
+            true
+        }
         true => roles::ends_by_name(&header.names).is_some(),
         false => columns.iter().zip(&saved.positions).all(|(new, old)| new == old),
     };
     ensure!(
-        fits || saved.positions.is_empty(),
+        fits,
         "{} is not laid out as the saved edges were; name the source, the target and the weight \
          with --columns",
         header.place()
     );
     Ok(columns)
+}
+
+/// Whether no other `columns` could be meant. Edges from Python, a matrix or a format other than a
+/// table leave nothing to compare them with.
+fn is_self_evident(table: &Table, columns: &[usize]) -> bool {
+    let (header, &[a, b, weight]) = (&table.header, columns) else { return true };
+    let is_rival = |at: usize| {
+        !columns.contains(&at) && !header.is_id(at) && table.holds(at) == Content::Numeral
+    };
+    let is_end = |at: usize| match table.holds(at) {
+        Content::Word => true,
+        _ => table.has_fractions(weight) && !table.has_fractions(at),
+    };
+    let is_in_order = table.counts.is_some() || table.request.kind == Some(Kind::Edges);
+    match header.present {
+        true if table.usable().any(is_rival) => false,
+        true => roles::ends_by_name(&header.names).is_some() || (is_end(a) && is_end(b)),
+        false => is_in_order || (is_end(a) && is_end(b)),
+    }
 }
 
 /// Edges with no weights weigh 1, which means nothing beside real weights.

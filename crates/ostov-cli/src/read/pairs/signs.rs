@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
-use ostov::names::is_id;
+use ostov::names::{is_id, place_columns};
 
 use super::roles;
+use crate::flags::Layout;
 use crate::read::Request;
 use crate::read::cell::{Content, Tally, content, is_fraction};
 use crate::read::record::Record;
@@ -13,8 +14,8 @@ use crate::read::table::{Counts, Sheet, Table};
 
 /// `sample1` and `sample2` head measurements as often as they head ids.
 const VAGUE_ENDS: [&str; 2] = ["sample", "item"];
-/// These name the ends of an edge, but also coordinates.
-const LETTERS: [[&str; 2]; 2] = [["i", "j"], ["u", "v"]];
+/// These name the ends of an edge, as in a matrix that R melts or pandas stacks, but also coordinates.
+const AXES: [[&str; 2]; 4] = [["i", "j"], ["u", "v"], ["Var1", "Var2"], ["level_0", "level_1"]];
 
 #[derive(PartialEq)]
 enum Sign {
@@ -28,9 +29,7 @@ fn by_names(names: &[String], rows: &[&Record]) -> Sign {
     let Some(ends) = roles::ends_by_name(names) else { return Sign::Absent };
     let has_weight = roles::weight_by_name(names, false).is_some();
     let others = (0..names.len()).filter(|at| !names[*at].is_empty() && !ends.contains(at));
-    if others.clone().count() > 1 && !has_weight {
-        return Sign::Absent;
-    }
+    let lacks_weight = others.clone().count() > 1 && !has_weight;
     let cells = rows.iter().flat_map(|row| ends.map(|end| row.cell(end)));
     let is_numeric = Tally::of(cells.clone().map(content)).verdict() == Content::Numeral;
     let has_fractions = is_numeric && cells.clone().any(is_fraction);
@@ -40,9 +39,32 @@ fn by_names(names: &[String], rows: &[&Record]) -> Sign {
     let weighs_ids = !has_weight && others.clone().any(|at| is_id(names[at].trim()));
     match (has_fractions, is_vague) {
         (true, true) => Sign::Absent,
+        _ if lacks_weight && (has_fractions || (is_numeric && is_vague)) => Sign::Absent,
         (true, false) => Sign::Doubtful,
+        _ if lacks_weight => Sign::Doubtful,
         _ if is_numeric && (is_vague || weighs_ids) => Sign::Doubtful,
         _ => Sign::Plain,
+    }
+}
+
+/// The same, for columns that the user did not pick. They may also hold coordinates, or be
+/// intervals and their lengths.
+fn by_all_names(names: &[String], rows: &[&Record]) -> Sign {
+    let are_intervals = || {
+        let [from, to] = roles::ends_by_name(names)?;
+        let length = names.iter().position(|name| name.trim().eq_ignore_ascii_case("length"))?;
+        let spans = |row: &&Record| {
+            let [from, to, length] = [from, to, length].map(|at| row.whole(at));
+            // The last position may be included.
+            matches!(length?.checked_sub(to?.checked_sub(from?)?)?, 0 | 1).then_some(())
+        };
+        rows.iter().try_for_each(spans)
+    };
+    match by_names(names, rows) {
+        Sign::Plain if place_columns(names).is_some() || are_intervals().is_some() => {
+            Sign::Doubtful
+        }
+        sign => sign,
     }
 }
 
@@ -54,15 +76,18 @@ pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
         Some(schema) => (schema.names(), &rows[..]),
         None => (first.cells().take(first.width()).map(str::to_owned).collect(), &rows[1..]),
     };
-    let named = &request.layout.columns;
+    let Layout { columns: named, exclude, .. } = &request.layout;
+    let is_among = |given: &[String], name: &str| {
+        given.iter().any(|own| own.eq_ignore_ascii_case(name.trim()))
+    };
+    names.iter_mut().filter(|name| is_among(exclude, name)).for_each(String::clear);
     if !named.is_empty() {
-        let is_named = |name: &str| named.iter().any(|own| own.eq_ignore_ascii_case(name.trim()));
-        names.iter_mut().filter(|name| !is_named(name)).for_each(String::clear);
+        names.iter_mut().filter(|name| !is_among(named, name)).for_each(String::clear);
         return request.wants_pairs()
             || (roles::ends_by_name(named) == Some([0, 1])
                 && by_names(&names, below) == Sign::Plain);
     }
-    let sign = by_names(&names, below);
+    let sign = by_all_names(&names, below);
     let has_ends = sign == Sign::Plain || (sign == Sign::Doubtful && request.wants_pairs());
     // Above points, the counts would be of rows and columns.
     let counts_edges = |counts: Counts| {
@@ -95,26 +120,35 @@ pub fn refuse_as_points(table: &Table, data: &[usize]) -> Result<()> {
     let is_linked = sample.iter().any(|row| !is_loop(row) && sources.contains(row.word(b)));
     let ends = |row: &Record| row.whole(a).zip(row.whole(b));
     let is_numbered = sample.iter().all(|row| ends(row).is_some());
-    let has_letters =
-        LETTERS.iter().any(|[first, second]| is_called(a, first) && is_called(b, second));
+    let has_axes = AXES.iter().any(|[first, second]| is_called(a, first) && is_called(b, second));
     let weight = roles::weight_by_name(&header.names, false);
-    let has_weight = weight.is_some() || is_called(third, "d") || is_called(third, "w");
+    let has_weight =
+        weight.is_some() || ["d", "w", "value", "0"].iter().any(|name| is_called(third, name));
+    let pairs: HashSet<_> = sample.iter().map(|row| (row.word(a), row.word(b))).collect();
+    let is_text = |at| table.holds(at) == Content::Word;
+    // Categories repeat too, but then so do their pairs.
+    let pairs_up =
+        |at| is_text(at) && ids(at).len() < pairs.len() && 2 * pairs.len() > sample.len();
+    let is_blast = || {
+        !header.present && header.width() == 12 && (3..10).all(|at| sample[0].whole(at).is_some())
+    };
     let is_doubtful = match *data {
-        _ if by_names(&header.names, &rows) == Sign::Doubtful => true,
-        _ if has_letters && has_weight && is_numbered => true,
+        _ if by_all_names(&table.usable_names(), &rows) == Sign::Doubtful => true,
+        _ if has_axes && has_weight && is_numbered => true,
         _ if is_called(0, "source") => header.width() == 3,
-        // Categories repeat too, but then so do their pairs.
         [only] if only >= third => {
-            let pairs: HashSet<_> = sample.iter().map(|row| (row.word(a), row.word(b))).collect();
-            let repeats = |at| table.holds(at) == Content::Word && ids(at).len() < pairs.len();
-            is_linked
-                || (header.width() == third + 1
-                    && repeats(a)
-                    && repeats(b)
-                    && 2 * pairs.len() > sample.len())
+            is_linked || (header.width() == third + 1 && pairs_up(a) && pairs_up(b))
+        }
+        // Tools that compare sequences write several scores for each pair.
+        [first, ..] if first >= third && is_text(a) && is_text(b) => {
+            (is_linked && pairs_up(a)) || is_blast()
         }
         // A grid of heights has its diagonal, and scattered points are not all on one side of it.
-        _ if data == [a, b, third] && (!header.present || has_letters || weight == Some(third)) => {
+        _ if data == [a, b, third]
+            && (!header.present
+                || (has_axes && !is_called(third, "Var3"))
+                || weight == Some(third)) =>
+        {
             let is_ordered = sample.iter().all(|row| ends(row).is_some_and(|(a, b)| a < b));
             is_linked
                 && is_numbered

@@ -6,9 +6,11 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
+use parquet::file::reader::RowGroupReader;
 use parquet::record::Field;
 use parquet::schema::types::ColumnDescPtr;
 
+use super::nested::Nested;
 use super::schema::{Column, Leaf};
 use crate::console::{count, excerpt};
 use crate::read::record::{Record, Visit};
@@ -38,6 +40,23 @@ pub(super) struct Cells {
     starts: Vec<usize>,
 }
 
+pub(super) enum Reader {
+    Flat(Box<ColumnReader>),
+    Nested(Box<Nested>),
+}
+
+impl Reader {
+    /// `None` if nothing stored is wanted.
+    pub fn open(column: &Column, wanted: Use, group: &dyn RowGroupReader) -> Result<Option<Self>> {
+        Ok(match (&column.leaf, &column.nested) {
+            _ if wanted == Use::Not => None,
+            (Some(leaf), _) => Some(Self::Flat(group.get_column_reader(leaf.index)?.into())),
+            (_, Some(nested)) => Some(Self::Nested(Nested::open(nested, group)?.into())),
+            _ => None,
+        })
+    }
+}
+
 impl Batch {
     pub(super) fn new(rows: Range<usize>, columns: Vec<Cells>) -> Self {
         Self { rows, columns }
@@ -64,7 +83,8 @@ impl Batch {
                     fields.len() == width
                         || fields == [Field::Null]
                         || cells.wanted == Use::Preview,
-                    "row {row}, column {}: the list has {}, but the first has {width}",
+                    "row {row}, column {0}: the list has {1}, but the first has {width}; \
+                     if it is not the data, add --exclude {0}",
                     excerpt(&cells.column.name),
                     count(fields.len(), "value"),
                 );
@@ -111,7 +131,7 @@ impl Cells {
     pub fn read(
         column: &Column,
         wanted: Use,
-        reader: Option<&mut ColumnReader>,
+        reader: Option<&mut Reader>,
         span: Range<usize>,
     ) -> Result<Self> {
         let rows = span.len();
@@ -121,10 +141,15 @@ impl Cells {
             cells.fields.extend(span.map(|row| Field::Long(steps.at(row))));
             cells.starts.extend(0..=rows);
         }
-        let (Some(reader), Some(Leaf { descriptor: of, .. })) = (reader, &column.leaf) else {
-            return Ok(cells);
+        let (reader, of) = match (reader, &column.leaf) {
+            (Some(Reader::Flat(reader)), Some(Leaf { descriptor, .. })) => (reader, descriptor),
+            (Some(Reader::Nested(reader)), _) => {
+                let fields = reader.read(rows)?;
+                return Ok(Self { starts: (0..=fields.len()).collect(), fields, ..cells });
+            }
+            _ => return Ok(cells),
         };
-        match reader {
+        match &mut **reader {
             ColumnReader::BoolColumnReader(reader) => {
                 cells.fill(reader, of, rows, |value| Ok(Field::Bool(value)))
             }

@@ -1,17 +1,17 @@
 //! Parquet, as the rows of a table. Only the columns in use are decoded, a batch at a time.
 
 mod batch;
+mod nested;
 mod pandas;
 mod schema;
 
 use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
-use parquet::column::reader::ColumnReader;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 
 pub use batch::Batch;
-use batch::{Cells, Use};
+use batch::{Cells, Reader, Use};
 pub use schema::Schema;
 
 /// The format's mark, and the first byte of the page or the footer that follows it.
@@ -34,13 +34,14 @@ struct Cursor {
     next_group: usize,
     next_row: usize,
     left_in_group: usize,
-    readers: Vec<Option<ColumnReader>>,
+    readers: Vec<Option<Reader>>,
 }
 
 impl Parquet {
-    pub fn open(file: File) -> Result<Self> {
+    /// The `excluded` lists are not spread, so they may have any lengths.
+    pub fn open(file: File, excluded: &[String]) -> Result<Self> {
         let file = SerializedFileReader::new(file).context(DAMAGED)?;
-        let schema = Schema::of(file.metadata());
+        let schema = Schema::of(file.metadata(), excluded);
         let uses = schema.columns.iter().map(|column| column.use_in_preview()).collect();
         let mut parquet = Self { file, schema, uses, cursor: Cursor::default() };
         // The first lists say how many columns they spread over.
@@ -78,8 +79,11 @@ impl Parquet {
         }
         for (column, &wanted) in self.schema.columns.iter().zip(&self.uses) {
             ensure!(
-                column.is_readable() || wanted == Use::Not,
-                "column {} is nested, and only lists of numbers can be read",
+                column.is_readable()
+                    || wanted == Use::Not
+                    || (wanted == Use::Text && column.nested.is_some()),
+                "column {} holds intervals or is nested, and only lists of numbers can be data; \
+                 choose other --columns, or leave out --append",
                 crate::console::excerpt(&column.name)
             );
         }
@@ -108,10 +112,7 @@ impl Parquet {
                 return Ok(None);
             }
             let group = self.file.get_row_group(cursor.next_group).context(DAMAGED)?;
-            let readers = columns().map(|(column, &wanted)| {
-                let leaf = column.leaf.as_ref().filter(|_| wanted != Use::Not);
-                leaf.map(|leaf| group.get_column_reader(leaf.index)).transpose()
-            });
+            let readers = columns().map(|(column, &wanted)| Reader::open(column, wanted, &*group));
             cursor.readers = readers.collect::<Result<_, _>>().context(DAMAGED)?;
             cursor.left_in_group = group.metadata().num_rows().try_into().context(DAMAGED)?;
             cursor.next_group += 1;

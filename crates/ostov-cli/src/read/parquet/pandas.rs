@@ -1,12 +1,14 @@
-//! The index of the data frame that a file was saved from.
+//! What pandas notes of the data frame that a file was saved from.
 
 use parquet::file::metadata::FileMetaData;
 use serde_json::Value;
 
 #[derive(Default)]
-pub(super) struct Index {
-    /// The columns that hold its levels.
-    pub columns: Vec<String>,
+pub(super) struct Frame {
+    /// The columns that hold the levels of its index.
+    pub indexes: Vec<String>,
+    /// Durations and periods, which Parquet stores as plain integers.
+    pub times: Vec<String>,
     /// A `RangeIndex` has no column, only a name.
     pub range: Option<(String, Steps)>,
 }
@@ -17,14 +19,20 @@ pub(super) struct Steps {
     step: i64,
 }
 
-impl Index {
+impl Frame {
     pub fn of(file: &FileMetaData) -> Option<Self> {
         let entry = file.key_value_metadata()?.iter().find(|entry| entry.key == "pandas")?;
         let frame: Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
         let levels = frame["index_columns"].as_array()?;
+        let is_time = |column: &&Value| {
+            let kind = column["numpy_type"].as_str().unwrap_or_default();
+            ["timedelta", "duration", "period"].iter().any(|time| kind.starts_with(time))
+        };
+        let times = frame["columns"].as_array().into_iter().flatten().filter(is_time);
         Some(Self {
-            columns: levels.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
-            range: range(levels.first()?, file.num_rows()),
+            times: times.filter_map(|time| Some(time["field_name"].as_str()?.to_owned())).collect(),
+            indexes: levels.iter().filter_map(Value::as_str).map(str::to_owned).collect(),
+            range: levels.first().and_then(|level| range(level, file.num_rows())),
         })
     }
 }

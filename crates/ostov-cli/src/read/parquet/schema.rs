@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use parquet::basic::{ConvertedType as Converted, LogicalType, Type};
+use parquet::basic::{ConvertedType as Converted, LogicalType, Repetition, Type};
 use parquet::file::metadata::ParquetMetaData;
-use parquet::schema::types::ColumnDescPtr;
+use parquet::schema::types::{ColumnDescPtr, Type as Node, TypePtr};
 
 use super::batch::Use;
-use super::pandas::{Index, Steps};
+use super::pandas::{Frame, Steps};
 use crate::read::limits::COLUMNS;
 
 /// pandas and Dask store an unnamed index last, under these names. In CSV it is first and has none.
@@ -23,12 +23,14 @@ pub struct Schema {
 #[derive(Clone, Default)]
 pub(super) struct Column {
     pub name: String,
-    /// Absent for nested data, whose cells are blank.
+    /// Absent for nested data, whose cells are blank unless they are wanted as text.
     pub leaf: Option<Leaf>,
+    pub nested: Option<TypePtr>,
     /// For an index that is not stored.
     pub steps: Option<Steps>,
     pub is_list: bool,
     is_index: bool,
+    is_time: bool,
     /// It is not known to be null throughout.
     has_values: bool,
     /// Its place in the flat table.
@@ -42,20 +44,25 @@ pub(super) struct Leaf {
 }
 
 impl Schema {
-    pub(super) fn of(metadata: &ParquetMetaData) -> Self {
+    pub(super) fn of(metadata: &ParquetMetaData, excluded: &[String]) -> Self {
         let file = metadata.file_metadata().schema_descr();
-        let pandas = Index::of(metadata.file_metadata()).unwrap_or_default();
+        let pandas = Frame::of(metadata.file_metadata()).unwrap_or_default();
         let all: Vec<_> = (0..file.num_columns()).collect();
         let is_same_root =
             |&a: &usize, &b: &usize| file.get_column_root_idx(a) == file.get_column_root_idx(b);
         let column = |leaves: &[usize]| {
             let (index, descriptor) = (leaves[0], file.column(leaves[0]));
             let root = file.get_column_root(index);
-            let is_list = descriptor.max_rep_level() == 1 && is_numeric(&descriptor);
+            let is_list = descriptor.max_rep_level() == 1
+                && is_numeric(&descriptor)
+                && repeats_its_leaf(root)
+                && !excluded.iter().any(|name| name.trim().eq_ignore_ascii_case(root.name()));
             let is_flat = descriptor.max_rep_level() == 0 && root.is_primitive();
-            let is_readable = leaves.len() == 1
-                && (is_list || is_flat)
-                && descriptor.converted_type() != Converted::INTERVAL;
+            // The library panics on these.
+            let has_intervals = leaves
+                .iter()
+                .any(|&leaf| file.column(leaf).converted_type() == Converted::INTERVAL);
+            let is_readable = leaves.len() == 1 && (is_list || is_flat) && !has_intervals;
             let is_null = descriptor.logical_type_ref() == Some(&LogicalType::Unknown)
                 || metadata.row_groups().iter().all(|group| {
                     let nulls = group.column(index).statistics().and_then(|it| it.null_count_opt());
@@ -65,8 +72,10 @@ impl Schema {
             Column {
                 name: if is_unnamed { "" } else { root.name() }.to_owned(),
                 leaf: is_readable.then_some(Leaf { index, descriptor }),
+                nested: (!is_readable && !has_intervals).then(|| file.get_column_root_ptr(index)),
                 is_list: is_readable && is_list,
-                is_index: is_unnamed || pandas.columns.iter().any(|name| name == root.name()),
+                is_index: is_unnamed || pandas.indexes.iter().any(|name| name == root.name()),
+                is_time: pandas.times.iter().any(|name| name == root.name()),
                 has_values: is_readable && !is_null,
                 ..Column::default()
             }
@@ -125,10 +134,11 @@ impl Schema {
 
     /// Whether the column is stored as text or times, even if its cells look like numbers.
     pub fn is_text(&self, place: usize) -> bool {
-        let leaf = self.columns[self.owner(place)].leaf.as_ref();
-        leaf.is_none_or(|Leaf { descriptor, .. }| {
-            !is_numeric(descriptor) && descriptor.physical_type() != Type::BOOLEAN
-        })
+        let Column { leaf, is_time, .. } = &self.columns[self.owner(place)];
+        *is_time
+            || leaf.as_ref().is_none_or(|Leaf { descriptor, .. }| {
+                !is_numeric(descriptor) && descriptor.physical_type() != Type::BOOLEAN
+            })
     }
 }
 
@@ -139,6 +149,15 @@ impl Column {
 
     pub fn use_in_preview(&self) -> Use {
         if self.is_readable() { Use::Preview } else { Use::Not }
+    }
+}
+
+/// Unlike a list of structs, which may also have just one leaf.
+fn repeats_its_leaf(node: &Node) -> bool {
+    let child = (!node.is_primitive()).then(|| node.get_fields().first()).flatten();
+    match node.get_basic_info().repetition() {
+        Repetition::REPEATED => child.is_none_or(|child| child.is_primitive()),
+        _ => child.is_some_and(|child| repeats_its_leaf(child)),
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Columns {
     /// Kept out of the data only because their first rows hold no numbers.
     pub(super) presumed_text: Vec<usize>,
     /// Unused without the user having asked for that.
-    left_out: Vec<usize>,
+    pub(super) left_out: Vec<usize>,
 }
 
 impl Table<'_> {
@@ -49,7 +49,7 @@ impl Table<'_> {
             }
         };
         let taken: HashSet<_> = data.iter().collect();
-        let free = (0..self.header.width()).filter(|column| !taken.contains(column));
+        let free = self.usable().filter(|column| !taken.contains(column));
         let id = self.id(&free.clone().map(|at| (at, self.holds(at))).collect::<Vec<_>>())?;
         let left_out: Vec<_> =
             free.filter(|&at| (!is_given || self.has_saved_columns()) && id != Some(at)).collect();
@@ -59,10 +59,7 @@ impl Table<'_> {
             && let Some(&extra) = left_out.iter().find(|&&at| self.suits_role(at, self.holds(at)))
         {
             let extra = ostov::Error::ExtraColumn(self.header.label(extra));
-            bail!(
-                "{}: {extra}; remove it, or name the saved ones with --columns",
-                self.header.place()
-            );
+            bail!("{}: {extra}; remove it, or leave it out with --exclude", self.header.place());
         }
         Ok(Columns { id, data, left_out, presumed_text: Vec::new() })
     }
@@ -85,7 +82,7 @@ impl Table<'_> {
 
     fn infer_columns(&mut self) -> Result<Columns> {
         let header = &self.header;
-        let all: Vec<_> = (0..header.width()).map(|column| (column, self.holds(column))).collect();
+        let all: Vec<_> = self.usable().map(|column| (column, self.holds(column))).collect();
         let id = self.id(&all)?;
         let mut columns = Columns { id, ..Columns::default() };
         for &(at, holds) in &all {
@@ -98,9 +95,7 @@ impl Table<'_> {
                 continue;
             }
             if holds != Content::Numeral && !header.is_id(at) && !is_stated_id {
-                if self.role != Role::Categories {
-                    self.refuse_numbers_in_text(at)?;
-                }
+                self.refuse_data_in_text(at)?;
                 columns.presumed_text.extend(self.sheet.schema().is_none().then_some(at));
             }
             columns.left_out.extend((id != Some(at)).then_some(at));

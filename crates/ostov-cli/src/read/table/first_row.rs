@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use ostov::names::is_id;
 
-use super::{Header, Role, Sheet, TELLING_ROWS};
+use super::heading::heads_categories;
+use super::series::could_be_names;
+use super::{Header, Role, Sheet};
 use crate::read::Request;
 use crate::read::cell::{Content, Tally, content, is_fraction};
 use crate::read::record::Record;
@@ -26,7 +28,8 @@ pub fn take_header(sheet: &mut Sheet, role: Role, request: &Request) -> Result<H
     }
     // Above strings, which may be anything, a header is known by the name that the user gave.
     let is_given = |name: &String| header.names.iter().any(|own| own.eq_ignore_ascii_case(name));
-    let is_named = role == Role::Strings && layout.columns.iter().any(is_given);
+    let is_named =
+        role == Role::Strings && layout.columns.iter().chain(&layout.exclude).any(is_given);
     let is_saved = |name: &String| content(name) == Content::Word && header.names.contains(name);
     let is_known = settled.columns.first().is_some_and(is_saved);
     header.present = stated
@@ -40,12 +43,6 @@ pub fn take_header(sheet: &mut Sheet, role: Role, request: &Request) -> Result<H
             "the saved table had no header, so {}",
             could_be_header(first.line)
         );
-        let is_text = |row: &&Record| row.cells().all(|cell| content(cell) != Content::Numeral);
-        let is_guess = stated.is_none() && !(0..header.width()).any(|at| header.is_id(at));
-        if role == Role::Categories && is_guess && below.iter().all(is_text) {
-            let line = first.line;
-            sheet.notes.push(format!("If line {line} is data and not a header, add --no-header"));
-        }
         sheet.drop_first(start + 1);
         return Ok(header);
     }
@@ -117,7 +114,11 @@ fn starts_differ(rows: &[&Record]) -> bool {
 fn is_header(first: &Record, below: &[&Record], role: Role) -> Option<bool> {
     let holds = |at: usize| Tally::of(below.iter().map(|row| role.content(row.cell(at)))).verdict();
     let numeric: Vec<_> = (0..first.width()).filter(|&at| holds(at) == Content::Numeral).collect();
-    if numeric.is_empty() {
+    // An index of numbers, beside text.
+    let is_index = numeric == [0] && first.has_blank_corner() && starts_differ(below);
+    if is_index {
+        return Some(true);
+    } else if numeric.is_empty() {
         return is_header_of_text(first, below, role);
     }
     let any = |wanted| numeric.iter().any(|&column| role.content(first.cell(column)) == wanted);
@@ -134,7 +135,7 @@ fn is_header(first: &Record, below: &[&Record], role: Role) -> Option<bool> {
         return Some(true);
     }
     let is_blank_corner = corner.is_empty() && holds(0) == Content::Word;
-    let is_numbering = role != Role::Calls && is_numbering(first, below, &numeric);
+    let is_numbering = role != Role::Calls && could_be_names(first, below, &numeric);
     (!words && !is_id_corner && !is_blank_corner && !is_numbering).then_some(false)
 }
 
@@ -145,7 +146,9 @@ fn is_header_of_text(first: &Record, below: &[&Record], role: Role) -> Option<bo
         return Some(true);
     }
     if first.cells().any(|cell| role.content(cell) == Content::Numeral) {
-        return Some(false);
+        // Unless they are the numbers that pandas gives to columns with no names.
+        let are_defaults = (0..first.width()).all(|at| first.whole(at) == Some(at));
+        return Some(are_defaults && first.width() > 1 && !below.is_empty());
     }
     if role == Role::Strings {
         return first.cells().any(|cell| is_id(cell.trim())).then_some(true);
@@ -153,12 +156,11 @@ fn is_header_of_text(first: &Record, below: &[&Record], role: Role) -> Option<bo
     if role != Role::Categories || first.cells().any(|cell| is_id(cell.trim())) {
         return Some(true);
     }
-    let recurs = |row: &Record, at: usize| {
-        below.iter().any(|other| other.line != row.line && other.word(at) == row.word(at))
-    };
-    match (0..first.width()).filter(|&at| recurs(first, at)).count() {
-        // That tells nothing if a row of data is as singular.
-        0 => below.iter().all(|row| (0..row.width()).any(|at| recurs(row, at))).then_some(true),
+    let cells: Vec<_> = (0..first.width()).map(|at| first.word(at)).collect();
+    let column = |at| below.iter().map(|row| row.word(at)).collect();
+    let columns: Vec<Vec<_>> = (0..cells.len()).map(column).collect();
+    match cells.iter().zip(&columns).filter(|(cell, below)| below.contains(cell)).count() {
+        0 => heads_categories(&cells, &columns).then_some(true),
         recurring => (2 * recurring >= first.width()).then_some(false),
     }
 }
@@ -173,24 +175,4 @@ fn is_edge(first: &Record, below: &[&Record]) -> bool {
         Content::Word => false,
     };
     has_weight && (!is_pandas_default || below.is_empty())
-}
-
-/// Whether the first row counts up, as columns named 0, 1, 2 or by year do, unlike the rows below.
-fn is_numbering(first: &Record, below: &[&Record], numeric: &[usize]) -> bool {
-    let integers = |row: &Record| -> Option<Vec<u32>> {
-        numeric.iter().map(|&column| row.cell(column).trim().parse().ok()).collect()
-    };
-    let counts_up = |row: &Record| {
-        integers(row).is_some_and(|row| row.is_sorted_by(|a, b| a.checked_add(1) == Some(*b)))
-    };
-    let is_square = below.len() + 1 == numeric.len();
-    let has_fractions = below.iter().all(|row| integers(row).is_none());
-    // Above fractions any step is telling, as in 2000, 2005, 2010.
-    let rises = integers(first).is_some_and(|row| row.is_sorted_by(|a, b| a < b));
-    let steps_by_one = counts_up(first) && !counts_up(below[0]) && !is_square;
-    match numeric.len() {
-        1 => false,
-        2 => has_fractions && (steps_by_one || (rises && below.len() >= TELLING_ROWS)),
-        _ => steps_by_one || (has_fractions && rises),
-    }
 }

@@ -85,24 +85,40 @@ impl Header {
     /// Whether the name says that the column identifies rows, as `id`, `SampleID` or `user_id` do.
     pub fn is_id(&self, column: usize) -> bool {
         match self.name(column) {
-            _ if column < self.indexes => true,
+            Some(_) if self.is_index(column) => true,
             // A place in a grid.
             Some(name) if name.eq_ignore_ascii_case("row") => {
                 !self.has("col") && !self.has("column")
             }
             Some(name) => names::is_id(name) || name.strip_prefix('#').is_some_and(names::is_id),
-            // The index that pandas and R write.
-            None => self.present && column == 0,
+            None => self.is_index(column),
         }
     }
 
-    fn has(&self, wanted: &str) -> bool {
+    /// Whether it is a level of the index that pandas and R put in front, mostly with no name.
+    pub fn is_index(&self, column: usize) -> bool {
+        const MOST_LEVELS: usize = 10;
+        let is_unnamed = || self.names[..=column].iter().all(String::is_empty);
+        column < self.indexes || (self.present && column < MOST_LEVELS && is_unnamed())
+    }
+
+    pub fn has(&self, wanted: &str) -> bool {
         self.names.iter().any(|name| name.eq_ignore_ascii_case(wanted))
     }
 
     /// Separators may trail, but no cell may be missing or extra.
     pub fn fits(&self, row: &Record) -> bool {
         row.len() == self.width() || (row.len() > self.width() && row.width() <= self.width())
+    }
+
+    /// Files that were joined end to end each bring their header.
+    pub fn refuse_repeat(&self, row: &Record) -> Result<()> {
+        ensure!(
+            self.line == 0 || self.names.iter().enumerate().any(|(at, name)| row.word(at) != name),
+            "line {0} repeats the header; drop it with --skip-lines {0}",
+            row.line
+        );
+        Ok(())
     }
 
     pub fn check_fit(&self, row: &Record) -> Result<()> {

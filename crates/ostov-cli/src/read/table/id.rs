@@ -54,7 +54,11 @@ impl Table<'_> {
             Role::Calls if at == 0 && header.name(0).is_some_and(|name| !names::is_locus(name)) => {
                 true
             }
-            _ => holds == Content::Word && 2 * self.distinct(at) > sample.len(),
+            _ => {
+                holds == Content::Word
+                    && 2 * self.distinct(at) > sample.len()
+                    && !self.is_boolean(at)
+            }
         };
         let id = find(&is_called_id).or_else(|| find(&|at, _| header.is_id(at)));
         Ok(id.or_else(|| find(&is_telling)).filter(|_| !layout.no_id))

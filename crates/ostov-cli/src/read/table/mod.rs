@@ -4,27 +4,33 @@
 //! held to that layout, so a wrong guess ends in an error and not in a wrong result.
 
 mod columns;
+mod decimals;
 mod doubts;
 mod first_row;
 mod header;
+mod heading;
 mod id;
 mod preamble;
 mod role;
 mod rows;
 mod saved;
+mod series;
 mod sheet;
 
-use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Request;
 use super::cell::{self, Content, Tally};
-use super::notation::Notation;
+use super::notation::{Notation, truth};
 use super::record::Record;
 use super::text::delimiter::SPACES;
 use crate::console::count;
 pub use columns::Columns;
 pub use first_row::could_be_header;
 pub use header::Header;
+pub use heading::may_head_strings;
 pub use preamble::Counts;
 pub use role::Role;
 pub use sheet::Sheet;
@@ -37,6 +43,8 @@ pub struct Table<'a> {
     pub request: &'a Request,
     role: Role,
     pub header: Header,
+    /// By `--exclude`.
+    excluded: HashSet<usize>,
     /// The line of counts above the rows, if there is one.
     pub counts: Option<Counts>,
     /// The first rows of data.
@@ -58,7 +66,23 @@ impl<'a> Table<'a> {
         let mut sample = std::mem::take(&mut sheet.sample);
         sample.retain(|row| !row.is_remark() && (!row.hashed || header.fits(row)));
         ensure!(!sample.is_empty(), "{} is a header with no data below it", header.place());
-        Ok(Self { sheet, request, role, header, counts, sample, notes })
+        let mut excluded = HashSet::new();
+        for name in &request.layout.exclude {
+            excluded.extend(header.find_all(name).with_context(|| format!("--exclude {name}"))?);
+        }
+        Ok(Self { sheet, request, role, header, excluded, counts, sample, notes })
+    }
+
+    /// The columns that `--exclude` leaves.
+    pub fn usable(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.header.width()).filter(|column| !self.excluded.contains(column))
+    }
+
+    /// The name of each column, but a blank for one that is excluded.
+    pub fn usable_names(&self) -> Vec<String> {
+        let mut names = self.header.names.clone();
+        self.excluded.iter().for_each(|&column| names[column].clear());
+        names
     }
 
     /// What the first rows of a column hold.
@@ -83,14 +107,24 @@ impl<'a> Table<'a> {
     }
 
     /// How the numbers in these columns are written.
-    pub fn notation(&mut self, columns: &[usize]) -> Notation {
+    pub fn notation(&mut self, columns: &[usize]) -> Result<Notation> {
         let cells = self.sample.iter().flat_map(|row| columns.iter().map(|&at| row.cell(at)));
         let mut notation = Notation::detect(cells, self.request.layout.decimal);
-        notation.truth = self.role == Role::Bits;
+        notation.truth = self.role == Role::Bits
+            || (self.role == Role::Numbers && columns.iter().any(|&at| self.is_boolean(at)));
         if notation.comma {
             self.notes.push("Commas in numbers are read as decimal marks".into());
+        } else {
+            self.question_points(columns)?;
         }
-        notation
+        Ok(notation)
+    }
+
+    /// Whether a column holds only `true` and `false`.
+    fn is_boolean(&self, column: usize) -> bool {
+        let cells = self.sample.iter().map(|row| row.word(column));
+        let mut filled = cells.filter(|cell| cell::content(cell) != Content::Missing).peekable();
+        filled.peek().is_some() && filled.all(|cell| truth(cell).is_some())
     }
 
     /// As [`Sheet::fold`], but past comments, and refusing rows that break the layout.
@@ -112,6 +146,8 @@ impl<'a> Table<'a> {
             && texts.contains(&0)
             && !numbers.contains(&0)
             && (self.counts.is_some() || header.width() > TELLING_ROWS);
+        // Among numbers, its words are an error anyway.
+        let may_repeat_header = numbers.is_empty() && header.present && header.width() > 1;
         let mut total = 0;
         sheet.fold(
             self.request.threads,
@@ -124,6 +160,9 @@ impl<'a> Table<'a> {
                 }
                 if row.len() != header.width() {
                     header.check_fit(row)?;
+                }
+                if may_repeat_header {
+                    header.refuse_repeat(row)?;
                 }
                 *rows += 1;
                 parse(row, part)

@@ -92,16 +92,10 @@ impl Table<'_> {
             self.check_whole(&all, columns, total)?;
         }
 
-        let Rows { lines, skipped, ids, cells, dropped_line, .. } = all;
+        let Rows { lines, skipped, ids, cells, .. } = all;
         let (header, total) = (&self.header, lines.rows());
         let mut notes = self.describe(columns, total - skipped.len());
         notes.append(&mut self.notes);
-        notes.extend(dropped_line.filter(|_| columns.id.is_none()).map(|line| {
-            format!(
-                "Line {line} holds only delimiters and is left out, so the rows below it move up; \
-                 to keep its place, add --skip-invalid"
-            )
-        }));
         notes.extend(lines.drift().filter(|_| columns.id.is_none()));
         let list = |(at, cells): (usize, Texts)| Listed {
             name: if header.present { header.names[at].clone() } else { header.label(at) },
@@ -137,6 +131,13 @@ impl Table<'_> {
             bail!(
                 "column {} starts with {found}; choose the data with --columns",
                 excerpt(&self.header.label(column)),
+            );
+        }
+        // Without ids, dropping it would give each row below another's number.
+        if let Some(line) = all.dropped_line.filter(|_| columns.id.is_none()) {
+            bail!(
+                "line {line} holds only delimiters, so it could be a row of missing values or a \
+                 gap; keep its place with --skip-invalid, or drop it with --skip-lines {line}"
             );
         }
         if let Some(line) = all.totals_line {

@@ -66,7 +66,8 @@ fn no_other_output_replaces_a_saved_file() {
 #[test]
 fn no_header_is_guessed_where_there_was_none() {
     let flags = "--metric mismatches --no-header";
-    refuses("s1,a,u/s2,a,u/s3,b,v/", flags, "s4,c,w/s5,d,x/s6,d,x/", "had no header");
+    refuses("s1,a,u/s2,a,u/s3,b,v/", flags, "s4,c,w/s5,d,x/s6,d,x/", "--no-header");
+    refuses("s1,a,u/s2,a,u/s3,b,v/", flags, "key,c,w/s5,d,x/s6,d,x/", "had no header");
     let folder = saved("s1,a,u\ns2,a,u\n", &format!("-t 0 {flags}"), "s4,c,w\ns5,d,x\ns6,d,x\n");
     folder.run("add s.ostov new.csv --no-header").says("Added 3 items");
 }
@@ -114,4 +115,32 @@ fn fingerprints_keep_their_length() {
         "#num_bits=16/0ff1\tb/",
         "16 bits, but the saved ones have 12",
     );
+}
+
+#[test]
+fn edges_that_were_not_saved_from_a_table_take_no_guessed_columns() {
+    // As with a file from Python, nothing says which columns the weights were in.
+    let (matrix, flags) = (",1,2/1,1,0.5/2,0.5,1/", "--kind matrix --header --similarity");
+    let splink = "id_l,id_r,match_probability,match_weight/2,3,0.9,3/";
+    for batch in [splink, "w,a,b/7,2,3/", "7,2,3/", "0.5,2,3/"] {
+        refuses(matrix, flags, batch, "does not say which columns");
+    }
+    for (batch, more) in [
+        (splink, "--columns id_l,id_r,match_probability"),
+        (splink, "--exclude match_weight"),
+        ("score,source,target/0.9,2,3/", ""),
+        ("2,3,0.9/", ""),
+        ("2,3,1/", "--kind edges"),
+    ] {
+        let [matrix, batch] = [matrix, batch].map(|text| text.replace('/', "\n"));
+        saved(&matrix, &format!("-t 0.8 {flags}"), &batch)
+            .run(&format!("add s.ostov new.csv {more}"))
+            .prints("id,cluster\n1,0\n2,1\n3,1\n");
+    }
+}
+
+#[test]
+fn an_excluded_column_stays_out() {
+    appends("id,x,label\n", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude label");
+    saved(POINTS, "-t 2", POINTS).run("add s.ostov new.csv --exclude y").fails(1, "contradicts");
 }

@@ -87,7 +87,7 @@ pub fn gather(table: Table, columns: &Columns, request: &Request) -> Result<Data
 /// The one column that is neither the id nor numbers.
 fn only_column(table: &Table, request: &Request) -> Result<usize> {
     let header = &table.header;
-    let all = || 0..header.width();
+    let all = || table.usable();
     let id = match &request.layout.id {
         Some(name) => header.find(name).ok(),
         None => all().find(|&at| header.is_id(at)),
@@ -105,7 +105,7 @@ fn only_column(table: &Table, request: &Request) -> Result<usize> {
     };
     others.retain(|&column| !are_counts(column));
     match *others {
-        [column] if header.present || header.width() == 1 || id.is_some() => Ok(column),
+        [column] if header.present || all().count() == 1 || id.is_some() => Ok(column),
         _ => bail!(
             "{} has the columns {}; name the one with the strings with --columns or, if each line \
              is one string, add --delimiter none",

@@ -3,17 +3,13 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, bail, ensure};
-use ostov::names;
 
 use super::{dataset, read_column};
 use crate::console::{count, excerpt};
 use crate::dataset::{Dataset, LineNumbers, Listed, Listing, Origin, Roster, Texts};
-use crate::read::table::Sheet;
+use crate::read::table::{Sheet, may_head_strings};
 use crate::read::text::{Text, delimiter};
 use crate::read::{Request, limits};
-
-/// A first line that is one of these is likelier a header than a string.
-const HEADINGS: &str = "address barcode company name seq sequence string text title umi word";
 
 pub fn read_text(text: Text, request: &Request) -> Result<Dataset> {
     let layout = &request.layout;
@@ -49,7 +45,8 @@ pub fn read_text(text: Text, request: &Request) -> Result<Dataset> {
     let first = lines.first().map_or(String::new(), |line| unquoted(line.trim()).into());
     ensure!(
         layout.no_header || !is_heading(&first, &lines),
-        "\"{first}\" could be a header or the first string; say which with --header or --no-header"
+        "\"{}\" could be a header or the first string; say which with --header or --no-header",
+        excerpt(&first)
     );
     let (mut texts, mut lines) = (Texts::default(), LineNumbers::default());
     text.each_line(|number, line| {
@@ -80,14 +77,11 @@ fn unquoted(line: &str) -> Cow<'_, str> {
 }
 
 fn is_heading(first: &str, lines: &[&str]) -> bool {
-    let word = first.to_lowercase();
-    let is_name = word.ends_with("name") || names::is_id(first);
+    let below: Vec<_> = lines.iter().skip(1).map(|line| line.trim().trim_matches('"')).collect();
     // What pandas and R call a column that has no name.
     let is_default = match first {
-        "0" => lines[1..].iter().all(|line| line.trim().len() > 1),
+        "0" => below.iter().all(|line| line.len() > 1),
         _ => lines.first() == Some(&"\"x\""),
     };
-    is_default
-        || (is_name && !word.contains(|it: char| it == ' ' || it.is_numeric()))
-        || HEADINGS.split(' ').any(|heading| heading == word)
+    is_default || may_head_strings(first, &below)
 }

@@ -2,19 +2,16 @@
 
 mod diagonal;
 mod plan;
-
-use std::collections::HashSet;
+mod signs;
 
 use anyhow::{Context, Result, ensure};
 
 use super::matrix::{Matrix, Shape};
 use crate::dataset::{Dataset, Place};
-use crate::read::Links;
-use crate::read::cell::{Content, content};
-use crate::read::notation::Notation;
-use crate::read::table::{Columns, Sheet, Table};
-use crate::read::{Request, limits};
+use crate::read::table::Sheet;
+use crate::read::{Links, Request, limits};
 use plan::Plan;
+pub use signs::{is_plain, refuse_as_points};
 
 /// Enough complete rows to tell the shapes apart.
 const FIRST_ROWS: usize = 4;
@@ -28,63 +25,11 @@ struct Row {
     values: Vec<f64>,
 }
 
-/// Whether the names or the outline of the rows leave no doubt that this is a matrix.
-pub fn is_plain(sheet: &Sheet, request: &Request) -> bool {
-    let Some(plan) = Plan::of(sheet, &request.layout) else { return false };
-    let Some((shape, rows)) = plan.sample_shape(sheet) else { return false };
-    if request.layout.names_columns() || !plan.is_labelled || rows.len() < 2 {
-        return false;
-    }
-    match &plan.names {
-        // Rows and columns that are merely numbered, as pandas numbers them, say nothing.
-        Some(names) => {
-            rows.iter().zip(names).all(|(row, name)| row.label.as_ref() == Some(name))
-                && (content(&names[0]) == Content::Word || plan.corner.contains("dist"))
-        }
-        None if shape == Shape::Square => {
-            plan.size.is_some() && rows.iter().enumerate().all(|(at, row)| row.values[at] == 0.0)
-        }
-        None => matches!(shape, Shape::Lower { .. }) && (plan.size.is_some() || rows.len() > 2),
-    }
-}
-
-/// Fails if a table that is about to be read as points names its columns as it does its rows.
-pub fn refuse_as_points(table: &Table, columns: &Columns) -> Result<()> {
-    ensure!(
-        !has_numeric_header(table),
-        "{} seems to name the columns of a distance matrix; say which this is with --kind matrix \
-         --header or --kind points",
-        table.header.place()
-    );
-    let names: HashSet<_> = columns.data.iter().filter_map(|&at| table.header.name(at)).collect();
-    let ids = table.sample.iter().filter_map(|row| Some(row.word(columns.id?)));
-    let shared = ids.filter(|id| names.contains(id) && content(id) == Content::Word).count();
-    ensure!(
-        (shared < 2 || 2 * shared <= table.sample.len())
-            && !plan::ends_with_names(&table.header.names, &table.sample),
-        "rows and columns have the same names, so this could be a distance matrix; say which with \
-         --kind matrix or --kind points"
-    );
-    Ok(())
-}
-
-/// Whether the rows below the first start a square, with or without an index, that has a diagonal
-/// of 0 and the same first row and column.
-fn has_numeric_header(table: &Table) -> bool {
-    let rows = &table.sample[1..];
-    let is_square = |index: usize| {
-        let cell = |row: usize, column| rows[row].number(index + column, Notation::default());
-        (0..rows.len()).all(|at| cell(at, at) == Some(0.0) && cell(at, 0) == cell(0, at))
-            && (0..rows.len()).any(|at| cell(0, at) != Some(0.0))
-    };
-    !table.header.present && rows.len() > 2 && (is_square(0) || is_square(1))
-}
-
 pub fn read(sheet: Sheet, request: &Request, links: Links) -> Result<Dataset> {
     request.expect_pairs("a distance matrix")?;
     ensure!(
         !request.layout.names_columns(),
-        "a matrix is read whole; leave out --id and --columns"
+        "a matrix is read whole; leave out --id, --columns and --exclude"
     );
     let plan = Plan::of(&sheet, &request.layout).context("there is no data")?;
     let dataset = read_rows(sheet, &plan, request, links);
