@@ -2,6 +2,7 @@
 
 mod adding;
 mod append;
+mod combinations;
 mod cuts;
 mod damage;
 mod doubtful_pairs;
