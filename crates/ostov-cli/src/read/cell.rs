@@ -10,8 +10,7 @@ const MISSING: &[&str] = &[
 
 const UNITS: &str = "kg g mg µg lb lbs oz km m cm mm µm nm ft mi ml l ms min hz khz mhz kb mb gb";
 
-/// Those that start with a letter. Any other sign leaves a cell a numeral.
-const CURRENCIES: &str = "USD EUR GBP CHF JPY CNY INR BRL CAD AUD US$ R$ A$ C$ HK$";
+const CURRENCIES: &str = "USD EUR GBP CHF JPY CNY INR BRL CAD AUD";
 const ANSWERS: &str = "yes no y n t f present absent +";
 
 pub const SKIP_INVALID: &str = "correct it, or add --skip-invalid";
@@ -124,20 +123,30 @@ fn is_date_or_address(cell: &str) -> bool {
         }
 }
 
-/// As `80kg` and `USD 80` have. Alone, such a cell could be an id.
+/// As `80kg`, `USD 80` and `R$80` have, but not `CAD1`. Alone, such a cell could be an id.
 pub fn has_unit(cell: &str) -> bool {
     let amount = cell.trim_end_matches(char::is_alphabetic);
     let is_unit = |unit: &str| unit.eq_ignore_ascii_case(&cell[amount.len()..]);
-    let is_price = |amount: &str| content(amount) == Content::Numeral;
+    let price = cell.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+    let is_currency = |code: &str| code == &cell[..cell.len() - price.len()];
+    let is_priced = price.starts_with('$')
+        || ((price.starts_with(char::is_whitespace) || price.contains('.'))
+            && CURRENCIES.split(' ').any(is_currency));
     (is_plain_number(amount) && UNITS.split(' ').any(is_unit))
-        || CURRENCIES.split(' ').filter_map(|sign| cell.strip_prefix(sign)).any(is_price)
+        || (is_priced && content(price) == Content::Numeral)
 }
 
-/// `[0.5]`, `np.float64(0.5)` or `tensor(0.5)`, as Python prints them, or `mlst`'s `adk(7)`.
+/// `[0.5]`, `np.float64(0.5)` or `tensor([0.5])`, as Python prints them, or `mlst`'s `adk(7)`.
+/// `theta[1]` is a name.
 pub fn is_wrapped(cell: &str) -> bool {
-    let Some((name, rest)) = cell.split_once(['(', '[']) else { return false };
+    let (name, rest) = cell.split_once('(').unwrap_or(("", cell));
     let inner = rest.trim_start_matches('[').trim_end_matches([')', ']']);
     is_plain_number(inner) && !name.contains(' ') && !name.starts_with(char::is_uppercase)
+}
+
+/// A code such as `007`.
+pub fn is_padded(cell: &str) -> bool {
+    cell.len() >= 3 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `yes`, `N` and the like.

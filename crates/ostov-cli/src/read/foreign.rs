@@ -47,7 +47,8 @@ pub fn refuse_text(lines: &[&str]) -> Result<()> {
         None => return Ok(()),
     };
     bail!(
-        "this seems to be {format}, which ostov cannot read; {cure} or, if it is not, name its --delimiter"
+        "this seems to be {format}, which ostov cannot read; {cure} or, if it is not, name its \
+         --delimiter, which for a string on each line is none"
     )
 }
 
@@ -56,15 +57,17 @@ fn is_fastq(lines: &[&str]) -> bool {
         if title.starts_with('@') && plus.starts_with('+') && letters.len() == scores.len())
 }
 
-/// Two counts, and then a name and letters.
+/// The counts of sequences and of sites, and then a name and letters.
 fn is_phylip_alignment(lines: &[&str]) -> bool {
     let [counts, row, ..] = lines else { return false };
-    let is_letters = |word: &str| {
-        word.len() >= 4
-            && word.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-?".contains(&byte))
+    let counts: Option<Vec<usize>> = counts.split_whitespace().map(|it| it.parse().ok()).collect();
+    let (Some(&[_, sites]), Some(last)) =
+        (counts.as_deref(), row.split_whitespace().skip(1).last())
+    else {
+        return false;
     };
-    counts.split_whitespace().map(|word| word.parse::<usize>().is_ok()).eq([true, true])
-        && row.trim().rsplit_once([' ', '\t']).is_some_and(|(_, last)| is_letters(last))
+    (4..=sites).contains(&last.len())
+        && last.bytes().all(|byte| byte.is_ascii_uppercase() || b"acgtun-?".contains(&byte))
 }
 
 /// A class, and then values such as `7:0.5`.
@@ -75,5 +78,7 @@ fn is_libsvm(lines: &[&str]) -> bool {
         word.split_once(':').is_some_and(is_pair)
     };
     let values = || lines.iter().flat_map(|line| line.split_whitespace().skip(1));
-    values().all(is_value) && values().count() > lines.len()
+    values().all(is_value)
+        && values().count() > lines.len()
+        && lines.iter().all(|line| !line.starts_with(char::is_alphabetic))
 }

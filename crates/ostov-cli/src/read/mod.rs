@@ -52,7 +52,7 @@ pub fn dataset(content: Content, request: &Request, links: Links) -> Result<Data
 fn read_text(text: Text, request: &Request, links: Links) -> Result<Dataset> {
     let lines = text.first_lines()?;
     let is_table = request.layout.delimiter.is_some();
-    if !is_table && !request.layout.names_columns() {
+    if !is_table && !request.layout.names_columns() && request.kind != Some(Kind::Edges) {
         foreign::refuse_text(&lines)?;
     }
     if market::begins(&lines) {

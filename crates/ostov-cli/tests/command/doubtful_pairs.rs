@@ -55,6 +55,24 @@ fn tables_that_could_be_edges_or_points_need_the_kind() {
 }
 
 #[test]
+fn a_chance_likeness_does_not_put_the_kind_in_doubt() {
+    for points in [
+        "town,state,x,y\nAlbany,Delaware,0,0\nDelaware,Ohio,3,4\nSalem,Ohio,5,5\nSalem,Utah,7,7\n",
+        "name,from,to,x,y\na,1990,1995,0.5,1\nb,1991,1999,3,4\n",
+        "station,from,to,heat,rain\na,May,June,0.5,1\nb,May,July,3,4\n",
+    ] {
+        tree(points, "").says("items with");
+    }
+    for list in ["from,to,length\n1,2,1\n2,3,1\n", "from,to,length,lat,lon\n1,2,1,0,0\n2,3,1,5,5\n"]
+    {
+        tree(list, "").prints(&edges("1,2,1.0 2,3,1.0"));
+    }
+    tree("source,target,weight\n007,7,1\n1.10,NA,2\n", "").prints(&edges("007,7,1.0 1.10,NA,2.0"));
+    let counted = "3 2\nalice robert\nrobert carol\n";
+    tree(counted, "--kind edges").fails(1, "--no-header or --skip-lines 1");
+}
+
+#[test]
 fn the_weight_has_the_sense_that_the_flag_gives() {
     for name in ["score", "cosine_similarity"] {
         let both = format!("source,target,distance,{name}\na,b,0.25,0.75\n");
@@ -81,6 +99,7 @@ fn ids_that_went_through_floats_are_not_split_in_two() {
     tree(late, "").fails(1, "id 2.0 is also written as 2,");
     tree("from,to\n100000,1\n1,1e+05\n", "").fails(1, "1e+05 is also written as 100000");
     tree("from,to\n1,1.0\n1.0,1.1\n", "--kind edges").prints(&edges("1,1.0,1.0 1.0,1.1,1.0"));
+    tree("from,to\n+351,351\n", "").says("1 edge on 2 items");
     tree("from,to\n07,7.0\n", "").prints(&edges("07,7.0,1.0"));
     tree("source,target,weight\n1.0,2.0,5\n", "").prints(&edges("1.0,2.0,5.0"));
 }

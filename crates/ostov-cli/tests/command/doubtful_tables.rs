@@ -89,6 +89,7 @@ fn data_in_disguise_is_not_passed_over() {
         ("name,x,w\na,1.8,80kg\nb,1.6,55kg\n", "\"80kg\" is a number with a unit"),
         ("n,e\n7,\"[0.1, 0.2]\"\n9,\"[0.3, 0.4]\"\n", "Parquet"),
         ("name,x,w\na,1.8,USD 80\nb,1.6,USD 5\n", "\"USD 80\" is a number with a unit"),
+        ("name,x,w\na,1.8,R$80\nb,1.6,R$ 5\n", "\"R$80\" is a number with a unit"),
         ("x,w\n1,np.float64(0.5)\n2,np.float64(7.0)\n", "is a number in brackets"),
         ("x,c_a,c_b\n1,True,False\n2,False,True\n", "c_a, c_b hold true and false"),
         ("k,a\nx,1\ny,3\nAll,4\n", "line 4 looks like a row of totals"),
@@ -117,6 +118,50 @@ fn classes_and_codes_are_not_coordinates_unasked() {
     tree("x,target\n0,0.5\n3,4.5\n", "").prints(&edges("0,1,5.0"));
     tree("x,y\n0,0\n", "--exclude z").fails(1, "--exclude z: no such column");
     tree("note,town\nx,Faro\ny,Fafe\n", "--kind strings --exclude note").prints(&edges("0,1,2.0"));
+}
+
+#[test]
+fn a_class_is_no_bit_or_category_unasked() {
+    for metric in ["jaccard", "hamming"] {
+        tree("a,b,label\n0,1,1\n1,1,0\n", &format!("--metric {metric}"))
+            .fails(1, "--exclude label");
+    }
+}
+
+#[test]
+fn what_only_resembles_classes_codes_or_amounts_is_read() {
+    for table in [
+        "gene,cluster0,cluster1\na,0,0\nb,3,4\n",
+        "name,x,y\na,000,010\nb,003,014\n",
+        "name,x,y,active,paid\na,0,0,True,False\nb,3,4,False,False\n",
+        "name,x,y,has_cat,has_dog\na,0,0,True,True\nb,3,4,False,True\n",
+        "name,x,y,term,part\na,0,0,theta[1],CAD1\nb,3,4,theta[2],EUR-2\n",
+    ] {
+        tree(table, "").prints(&edges("a,b,5.0"));
+    }
+    for header in ["X,y", "X,Z", "n,value"] {
+        tree(format!("{header}\n1,0\n2,0\n3,0\n"), "").prints(&edges("0,1,1.0 1,2,1.0"));
+    }
+    tree("x,y\n0,0\n", "--exclude x,y").fails(1, "--exclude leaves no column");
+}
+
+#[test]
+fn a_counter_is_no_coordinate_beside_another_id() {
+    let table = "name,No.,x\na,1,0\nb,2,5\nc,3,5.5\n";
+    for flags in ["", "--id name"] {
+        tree(table, flags).fails(1, "column No. counts the rows");
+    }
+    tree(table, "--exclude No.").prints(&edges(NAMED));
+}
+
+#[test]
+fn plink_names_the_individual_after_the_family() {
+    for header in ["FID IID PC1", "#FID IID PC1"] {
+        tree(format!("{header}\n1 70 0\n1 8 4\n"), "").prints(&edges("70,8,4.0"));
+    }
+    let bare: String = (100..112).map(|id| format!("{id} {id} 0.5\n")).collect();
+    tree(&bare, "--id 1").fails(1, "column 2 repeats the ids");
+    tree(&bare, "--id 1 --exclude 2").says("total weight 0.0");
 }
 
 #[test]
@@ -149,6 +194,8 @@ fn other_formats_are_refused_by_name() {
         }
         tree(text, "--kind strings --delimiter none --no-header").says("strings, one a line");
     }
+    tree("a 10:30 11:45\nb 09:15 12:00\n", "--kind strings").says("2 strings");
+    tree("2 9\nab cats\nac dogs\n", "--kind strings").says("3 strings");
 }
 
 #[test]

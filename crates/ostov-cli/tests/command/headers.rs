@@ -6,12 +6,13 @@ const SAY_WHICH: &str = "--header or --no-header";
 
 #[test]
 fn a_row_of_categories_is_a_header_only_if_something_shows_it() {
-    let rows = "blue,flat\nblue,long\ngreen,flat\n".repeat(20);
+    let rows = "blue,flat\nblue,long\ngreen,flat\n".repeat(7);
     tree(format!("red,round\n{rows}"), "--metric hamming").fails(1, SAY_WHICH);
-    tree(format!("red,round\n{rows}"), "--metric hamming --no-header").says("Read 61 items");
+    tree(format!("red,round\n{rows}"), "--metric hamming --no-header").says("Read 22 items");
     for header in ["colour,outline", "V1,V2", "a,b", "0,1", "Hue,Outline", "petal_hue,leaf_form"] {
-        tree(format!("{header}\n{rows}"), "--metric hamming").says("Read 60 items");
+        tree(format!("{header}\n{rows}"), "--metric hamming").says("Read 21 items");
     }
+    tree(format!("hue,cap\n{rows}{rows}"), "--metric hamming").says("Read 42 items");
     let wide = format!("hue,cap,gill,stalk,ring\n{}", "red,flat,free,thin,one\n".repeat(10));
     tree(wide, "--metric hamming").says("Read 10 items");
 }
@@ -43,6 +44,8 @@ fn a_heading_above_strings_shows_in_its_name_its_form_or_its_place() {
     for strings in [
         "color\ncolour\n",
         "Ford Motor Company\nFiat\n",
+        "Paris\nNew York\nLos Angeles\nSan Diego\nLas Vegas\nSan Jose\n",
+        "recieve\nReceive\nRecieve\nReceeve\nRecive\nReceve\n",
         "New York\nParis\nRome\nOslo\nBern\nRiga\n",
     ] {
         tree(strings, "--kind strings").says("strings, one a line");

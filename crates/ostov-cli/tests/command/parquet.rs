@@ -88,6 +88,7 @@ fn text_is_never_a_coordinate_nor_is_the_index() {
     tree(&table, "").prints(&edges(EDGES));
     tree(gzip(&table), "").prints(&edges(EDGES));
     tree(file(&[("code", CODES), ("x", X), ("y", Y), ("wait", X)], 1), "").prints(&edges(EDGES));
+    tree(file(&[("wait", X), ("x", X), ("y", Y)], 1), "").says("ids are row numbers");
     let index = ("__index_level_0__", Column::Integers(&[9, 2, 5]));
     tree(file(&[("x", X), ("y", Y), index], 1), "").prints(&edges("2,5,0.5 9,2,5.0"));
 }

@@ -1,7 +1,7 @@
 //! What the names of columns and items say about them, for files and data frames alike.
 
 const ID_WORDS: &str =
-    "# id index idx row rownames key name sample uuid guid uid fid oid identifier";
+    "# id index idx row rownames key name sample uuid guid uid fid iid oid identifier";
 /// What `id` is joined to in a name of one case. Any stem would let in `humid` and `centroid`.
 const ID_STEMS: &str = "account case cell customer doc event feature gene geo geoname item \
                         movie node obj object order patient person point product record row \

@@ -115,7 +115,7 @@ fn read_named(
     table.refuse_counts_as_row(|counts| {
         counts.second == Some(pairs - 1)
             && names.len().saturating_sub(2) <= counts.items
-            && pairs > 3
+            && (pairs > 3 || table.sample.iter().any(|row| row.whole(0).is_none()))
     })?;
     let mut notes = table.notes;
     notes.insert(0, format!("Read {} on {}", count(pairs, "edge"), count(names.len(), "item")));

@@ -12,7 +12,9 @@ pub fn refuse_respelt(ids: &Texts, saved: usize) -> Result<()> {
     if memchr::memchr2(b'.', b'+', ids.joined().as_bytes()).is_none() {
         return Ok(());
     }
-    let is_float = |id: &str| id.contains(['.', '+']) && plain_number(id).is_some();
+    let is_float = |id: &str| {
+        (id.contains('.') || id.contains("e+") || id.contains("E+")) && plain_number(id).is_some()
+    };
     let mut floats = ids.iter().filter(|id| is_float(id)).filter_map(plain_number).peekable();
     // Beside `1.1`, `1.0` is a name like any other.
     if floats.peek().is_none() || floats.any(|value| value.fract() != 0.0) {

@@ -8,7 +8,7 @@ use ostov::names::{is_id, place_columns};
 use super::roles;
 use crate::flags::Layout;
 use crate::read::Request;
-use crate::read::cell::{Content, Tally, content, is_fraction};
+use crate::read::cell::{Content, Tally, content, is_fraction, is_padded};
 use crate::read::record::Record;
 use crate::read::table::{Counts, Sheet, Table};
 
@@ -29,43 +29,42 @@ fn by_names(names: &[String], rows: &[&Record]) -> Sign {
     let Some(ends) = roles::ends_by_name(names) else { return Sign::Absent };
     let has_weight = roles::weight_by_name(names, false).is_some();
     let others = (0..names.len()).filter(|at| !names[*at].is_empty() && !ends.contains(at));
-    let lacks_weight = others.clone().count() > 1 && !has_weight;
-    let cells = rows.iter().flat_map(|row| ends.map(|end| row.cell(end)));
-    let is_numeric = Tally::of(cells.clone().map(content)).verdict() == Content::Numeral;
+    let cells = rows.iter().flat_map(|row| ends.map(|end| row.word(end)));
+    let is_numeric = Tally::of(cells.clone().map(content)).verdict() == Content::Numeral
+        && !cells.clone().any(is_padded);
     let has_fractions = is_numeric && cells.clone().any(is_fraction);
     let first = names[ends[0]].trim().to_lowercase();
     let is_vague =
         !has_weight && !is_id(&first) && VAGUE_ENDS.iter().any(|noun| first.starts_with(noun));
     let weighs_ids = !has_weight && others.clone().any(|at| is_id(names[at].trim()));
+    if others.count() > 1 && !has_weight {
+        let are_ends_first = names[..ends[0]].iter().all(|name| name.is_empty() || is_id(name));
+        let are_measured = has_fractions || (is_numeric && is_vague);
+        let are_points = are_measured || !are_ends_first || place_columns(names).is_some();
+        return if are_points { Sign::Absent } else { Sign::Doubtful };
+    }
     match (has_fractions, is_vague) {
         (true, true) => Sign::Absent,
-        _ if lacks_weight && (has_fractions || (is_numeric && is_vague)) => Sign::Absent,
         (true, false) => Sign::Doubtful,
-        _ if lacks_weight => Sign::Doubtful,
         _ if is_numeric && (is_vague || weighs_ids) => Sign::Doubtful,
         _ => Sign::Plain,
     }
 }
 
-/// The same, for columns that the user did not pick. They may also hold coordinates, or be
-/// intervals and their lengths.
+/// The same, for columns that the user did not pick. Ends that do not come first may be an interval
+/// with its length, or stand beside coordinates.
 fn by_all_names(names: &[String], rows: &[&Record]) -> Sign {
-    let are_intervals = || {
-        let [from, to] = roles::ends_by_name(names)?;
-        let length = names.iter().position(|name| name.trim().eq_ignore_ascii_case("length"))?;
-        let spans = |row: &&Record| {
-            let [from, to, length] = [from, to, length].map(|at| row.whole(at));
-            // The last position may be included.
-            matches!(length?.checked_sub(to?.checked_sub(from?)?)?, 0 | 1).then_some(())
-        };
-        rows.iter().try_for_each(spans)
+    let sign = by_names(names, rows);
+    let is_late = |[from, _]: &[usize; 2]| names[..*from].iter().any(|name| !name.is_empty());
+    let Some([from, to]) = roles::ends_by_name(names).filter(is_late) else { return sign };
+    let length = names.iter().position(|name| name.trim().eq_ignore_ascii_case("length"));
+    let spans = |row: &&Record| {
+        let [from, to, length] = [from, to, length?].map(|at| row.whole(at));
+        // The last position may be included.
+        matches!(length?.checked_sub(to?.checked_sub(from?)?)?, 0 | 1).then_some(())
     };
-    match by_names(names, rows) {
-        Sign::Plain if place_columns(names).is_some() || are_intervals().is_some() => {
-            Sign::Doubtful
-        }
-        sign => sign,
-    }
+    let is_doubtful = place_columns(names).is_some() || rows.iter().try_for_each(spans).is_some();
+    if sign == Sign::Plain && is_doubtful { Sign::Doubtful } else { sign }
 }
 
 /// Whether the header, the line of counts or the flags leave no doubt that these are edges.
@@ -139,9 +138,11 @@ pub fn refuse_as_points(table: &Table, data: &[usize]) -> Result<()> {
         [only] if only >= third => {
             is_linked || (header.width() == third + 1 && pairs_up(a) && pairs_up(b))
         }
-        // Tools that compare sequences write several scores for each pair.
+        // Tools that compare sequences write several scores for each pair. A town that is named
+        // as a state is no sign of that.
         [first, ..] if first >= third && is_text(a) && is_text(b) => {
-            (is_linked && pairs_up(a)) || is_blast()
+            let shared = sources.intersection(&ids(b)).count();
+            (is_linked && pairs_up(a) && 2 * shared >= sources.len()) || is_blast()
         }
         // A grid of heights has its diagonal, and scattered points are not all on one side of it.
         _ if data == [a, b, third]

@@ -132,6 +132,11 @@ impl Schema {
         self.columns[self.owner(place)].has_values
     }
 
+    /// Whether its cells are pandas' counts of time, which mean nothing to a reader.
+    pub fn is_ticks(&self, place: usize) -> bool {
+        self.columns[self.owner(place)].is_time
+    }
+
     /// Whether the column is stored as text or times, even if its cells look like numbers.
     pub fn is_text(&self, place: usize) -> bool {
         let Column { leaf, is_time, .. } = &self.columns[self.owner(place)];

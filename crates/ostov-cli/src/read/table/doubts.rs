@@ -5,14 +5,14 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Columns, Role, TELLING_ROWS, Table};
 use crate::console::{excerpt, list};
-use crate::read::cell::{Content, content, has_unit, is_answer, is_fraction, is_list, is_wrapped};
+use crate::read::cell::{
+    Content, content, has_unit, is_answer, is_fraction, is_list, is_padded, is_wrapped,
+};
 use crate::read::notation::Notation;
 
-/// Any digits may follow, as in the `cluster_k3` of an earlier run.
-const CLASSES: [&str; 7] =
-    ["class", "label", "labels", "cluster", "cluster_k", "cluster_t", "cluster_hdbscan"];
+const CLASSES: [&str; 6] = ["class", "label", "labels", "target", "cluster", "cluster_hdbscan"];
 /// What a column that counts the rows is called, besides the names of ids.
-const COUNTERS: [&str; 8] = ["case", "n", "no", "nr", "num", "number", "obs", "s.no"];
+const COUNTERS: [&str; 7] = ["case", "no", "nr", "num", "number", "obs", "s.no"];
 
 impl Table<'_> {
     /// Questions columns that the user did not choose.
@@ -29,51 +29,66 @@ impl Table<'_> {
         }
         if self.role == Role::Numbers {
             self.question_commas()?;
-            self.question_codes(&columns.data)?;
-            self.question_booleans(&columns.left_out)?;
+            self.question_dummies(&columns.left_out)?;
+        }
+        if self.role != Role::Calls && columns.data.len() > 1 {
+            self.question_codes(columns)?;
         }
         Ok(())
     }
 
-    /// Whole numbers can stand for classes or places, between which no difference means anything.
-    fn question_codes(&self, data: &[usize]) -> Result<()> {
-        let header = &self.header;
-        let is_padded = |cell: &str| {
-            cell.len() >= 3 && cell.starts_with('0') && cell.bytes().all(|it| it.is_ascii_digit())
-        };
-        let is_class = |name: &str| match &*name.to_lowercase() {
-            "target" => !header.has("source"),
-            name => CLASSES
-                .contains(&name.trim_end_matches(|last: char| last.is_numeric() || last == '.')),
-        };
-        for &at in data.iter().filter(|_| data.len() > 1) {
-            let padded = self.sample.iter().map(|row| row.word(at)).find(|cell| is_padded(cell));
-            let sign = match padded.filter(|_| header.present || at == 0) {
-                Some(cell) => format!("has codes such as {}", excerpt(cell)),
-                None if header.name(at).is_some_and(is_class) && !self.has_fractions(at) => {
-                    "seems to hold classes".into()
-                }
-                None => continue,
+    /// Whole numbers can stand for rows, classes or places, whose differences mean nothing.
+    fn question_codes(&self, Columns { id, data, .. }: &Columns) -> Result<()> {
+        let Self { header, sample, .. } = self;
+        let padded = |at| sample.iter().map(|row| row.word(at)).find(|cell| is_padded(cell));
+        // Zeros in every column only align them.
+        let may_have_codes =
+            self.role == Role::Numbers && !data.iter().all(|&at| padded(at).is_some());
+        for &at in data {
+            let name = header.names[at].to_lowercase();
+            let sign = if is_class(&name) && !header.has("source") && self.is_whole(at) {
+                "is named like a class or an outcome".into()
+            } else if self.is_counter(at) && !self.request.layout.no_id && self.counts_rows(at) {
+                "counts the rows".into()
+            } else if !header.present
+                && sample.len() >= TELLING_ROWS
+                && id.is_some_and(|id| sample.iter().all(|row| row.word(id) == row.word(at)))
+            {
+                "repeats the ids".into()
+            } else if may_have_codes
+                && (header.present || at == 0)
+                && let Some(cell) = padded(at)
+            {
+                format!("has codes such as {}", excerpt(cell))
+            } else {
+                continue;
             };
             bail!(
-                "column {0} {sign}; leave it out with --exclude {0} or, if it is a coordinate, \
-                 name the data with --columns",
+                "column {0} {sign}; leave it out with --exclude {0} or, if it is data, name all \
+                 the data with --columns",
                 excerpt(&header.label(at))
             );
         }
         Ok(())
     }
 
-    /// One such column is mostly a flag, but several are how pandas encodes categories.
-    fn question_booleans(&self, left_out: &[usize]) -> Result<()> {
-        let booleans =
-            self.header.labels(left_out.iter().copied().filter(|&at| self.is_boolean(at)));
-        ensure!(
-            booleans.len() < 2,
-            "columns {} hold true and false; to use them as 1 and 0, name the data with --columns, \
-             or else leave them out with --exclude",
-            list(&booleans)
-        );
+    /// Flags are left out, as text is. But pandas encodes a category for use as numbers in columns
+    /// such as `size_S` and `size_M`, of which one at most is true.
+    fn question_dummies(&self, left_out: &[usize]) -> Result<()> {
+        let Self { header, sample, .. } = self;
+        let stem = |at: usize| header.names[at].rsplit_once('_').map(|(stem, _)| stem);
+        let booleans: Vec<_> = left_out.iter().copied().filter(|&at| self.is_boolean(at)).collect();
+        for group in booleans.chunk_by(|&a, &b| stem(a).is_some() && stem(a) == stem(b)) {
+            let trues = sample.iter().map(|row| {
+                group.iter().filter(|&&at| row.word(at).eq_ignore_ascii_case("true")).count()
+            });
+            ensure!(
+                group.len() < 2 || stem(group[0]) == Some("is") || trues.max() > Some(1),
+                "columns {} hold true and false; to use them as 1 and 0, name the data with \
+                 --columns, or else leave them out with --exclude",
+                list(&header.labels(group.iter().copied()))
+            );
+        }
         Ok(())
     }
 
@@ -136,17 +151,12 @@ impl Table<'_> {
             _ => return Ok(()),
         };
         let label = excerpt(&header.label(column));
-        let is_counter = |name: &str| match name {
-            // What R calls an index that has been through a file.
-            "X" => !header.names.iter().any(|other| other == "Y"),
-            _ => COUNTERS.contains(&name.to_lowercase().trim_end_matches('.')),
-        };
         let is_axis = |name: &str| {
             name.len() == 1 || name.eq_ignore_ascii_case("time") || name.ends_with(char::is_numeric)
         };
         let name = header.name(column);
         ensure!(
-            !name.map_or(is_long, |name| is_counter(name) || (is_long && !is_axis(name))),
+            !name.map_or(is_long, |name| self.is_counter(column) || (is_long && !is_axis(name))),
             "column {label} {}{sign}; if it is an index, add --id {label}, and if it is a \
              coordinate, add --no-id",
             if name.is_some() { "" } else { "has no name and " }
@@ -173,6 +183,22 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// Whether it is named like a column that counts the rows.
+    fn is_counter(&self, column: usize) -> bool {
+        let header = &self.header;
+        match &*header.names[column] {
+            // What R calls an index that has been through a file, unless it is one of the axes.
+            "X" => {
+                header.names.iter().any(|name| name == "x") || !(header.has("y") || header.has("z"))
+            }
+            name => COUNTERS.contains(&name.to_lowercase().trim_end_matches('.')),
+        }
+    }
+
+    fn is_whole(&self, column: usize) -> bool {
+        self.holds(column) == Content::Numeral && !self.has_fractions(column)
+    }
+
     pub fn has_fractions(&self, column: usize) -> bool {
         self.sample.iter().any(|row| is_fraction(row.cell(column)))
     }
@@ -186,4 +212,10 @@ impl Table<'_> {
         };
         self.sample.len() >= 3 && (counts_from(0) || counts_from(1))
     }
+}
+
+/// The name may also be that of a cut in an earlier run, such as `cluster_k3` or `cluster_t0.5`.
+fn is_class(name: &str) -> bool {
+    let cut = name.strip_prefix("cluster_k").or(name.strip_prefix("cluster_t"));
+    CLASSES.contains(&name) || cut.is_some_and(|cut| cut.parse::<f64>().is_ok())
 }

@@ -1,7 +1,5 @@
 //! Signs that a word heads the words below it, and is not one of them.
 
-use std::collections::HashSet;
-
 use ostov::names::is_id;
 
 use super::TELLING_ROWS;
@@ -30,18 +28,22 @@ pub fn may_head_strings(cell: &str, below: &[&str]) -> bool {
 /// Whether a row in which no cell comes again is plainly the header of these columns of categories.
 pub fn heads_categories(cells: &[&str], columns: &[Vec<&str>]) -> bool {
     cells.iter().any(|cell| is_called(cell, NOUNS) || is_called(cell, ATTRIBUTES))
-        || is_alone_singular(columns)
+        || is_unlikely_row(columns)
         || is_series(cells)
         || cells.iter().zip(columns).all(|(cell, below)| differs_in_form(cell, below))
 }
 
-/// A row of data can be like no other in a few columns, but hardly in many where most cells recur.
-fn is_alone_singular(columns: &[Vec<&str>]) -> bool {
-    const MANY: usize = 4;
-    let repeats = |cells: &&Vec<&str>| {
-        cells.len() >= TELLING_ROWS && 2 * cells.iter().collect::<HashSet<_>>().len() <= cells.len()
+/// Whether a row of data would hardly bring a new value to every one of these columns. The chance
+/// of that in a column is about the share of its cells that occur once (Good and Turing).
+fn is_unlikely_row(columns: &[Vec<&str>]) -> bool {
+    const NEGLIGIBLE: f64 = 1e-3;
+    let chance_of_new = |cells: &Vec<&str>| {
+        let mut cells = cells.clone();
+        cells.sort_unstable();
+        let lone = cells.chunk_by(|a, b| a == b).filter(|equal| equal.len() == 1).count();
+        (lone + 1) as f64 / (cells.len() + 1) as f64
     };
-    columns.iter().filter(repeats).count() >= MANY
+    columns.iter().map(chance_of_new).product::<f64>() < NEGLIGIBLE
 }
 
 fn is_called(cell: &str, nouns: &str) -> bool {
@@ -84,17 +86,19 @@ fn differs_in_form(cell: &str, below: &[&str]) -> bool {
     let alone_has = |has: fn(char) -> bool| {
         cell.contains(has) && !below.iter().any(|other| other.contains(has))
     };
+    let is_of_another_kind = lacks(|text| text.contains(char::is_numeric))
+        || lacks(|text| text.contains(['@', '/']))
+        || lacks(|text| text.chars().count() == 1)
+        || lacks(|text| text.chars().all(|letter| "ACGTUNacgtun-".contains(letter)))
+        || alone_has(char::is_lowercase);
+    // These vary within many a list.
+    let is_in_another_style = lacks(|text| text.contains(char::is_uppercase))
+        || lacks(|text| text.contains(' '))
+        || alone_has(char::is_uppercase)
+        || alone_has(|letter| letter == '_');
     is_short_name(cell)
-        && below.len() >= TELLING_CELLS
-        && (lacks(|text| text.contains(char::is_numeric))
-            || lacks(|text| text.contains(char::is_uppercase))
-            || lacks(|text| text.contains([' ', '@', '/']))
-            || lacks(|text| text.chars().count() == 1)
-            || lacks(|text| text.chars().all(|letter| "ACGTUNacgtun-".contains(letter)))
-            || alone_has(char::is_lowercase)
-            // A word with a capital is common enough in any list.
-            || (alone_has(char::is_uppercase) && below.len() >= 2 * TELLING_ROWS)
-            || alone_has(|letter| letter == '_'))
+        && ((is_of_another_kind && below.len() >= TELLING_CELLS)
+            || (is_in_another_style && below.len() >= 2 * TELLING_ROWS))
 }
 
 /// Whether the cells are sorted, but only from the second on.

@@ -10,8 +10,8 @@ use crate::console::excerpt;
 use crate::read::cell::Content;
 
 impl Table<'_> {
-    /// The column that `--id` names or the saved file has, else one of `free`: that called `id`,
-    /// else the first named like an id, else the first of text that is no mere category.
+    /// The column that `--id` names or the saved file has, else one of `free`: that called `id`
+    /// or `IID`, else the first named like an id, else the first of text that is no mere category.
     pub(super) fn id(&self, free: &[(usize, Content)]) -> Result<Option<usize>> {
         let Self { header, sample, role, .. } = self;
         let layout = &self.request.layout;
@@ -43,8 +43,9 @@ impl Table<'_> {
             let mut filled = free.iter().filter(|(_, holds)| *holds != Content::Missing);
             filled.find(|&&(at, holds)| is_id(at, holds)).map(|&(at, _)| at)
         };
-        let is_called_id =
-            |at, _| header.name(at).is_some_and(|name| name.eq_ignore_ascii_case("id"));
+        let called = |wanted: &str| {
+            find(&|at, _| header.names[at].trim_start_matches('#').eq_ignore_ascii_case(wanted))
+        };
         // A word vector's word may be a number.
         let is_uncounted =
             self.counts.is_some_and(|counts| counts.second == Some(header.width() - 1));
@@ -58,9 +59,12 @@ impl Table<'_> {
                 holds == Content::Word
                     && 2 * self.distinct(at) > sample.len()
                     && !self.is_boolean(at)
+                    && !self.sheet.schema().is_some_and(|schema| schema.is_ticks(at))
             }
         };
-        let id = find(&is_called_id).or_else(|| find(&|at, _| header.is_id(at)));
+        // PLINK puts the family's `FID` before the individual's `IID`.
+        let id = called("id").or_else(|| called("iid"));
+        let id = id.or_else(|| find(&|at, _| header.is_id(at)));
         Ok(id.or_else(|| find(&is_telling)).filter(|_| !layout.no_id))
     }
 

@@ -70,6 +70,7 @@ impl<'a> Table<'a> {
         for name in &request.layout.exclude {
             excluded.extend(header.find_all(name).with_context(|| format!("--exclude {name}"))?);
         }
+        ensure!(excluded.len() < header.width(), "--exclude leaves no column");
         Ok(Self { sheet, request, role, header, excluded, counts, sample, notes })
     }
 

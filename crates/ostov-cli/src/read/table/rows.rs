@@ -111,7 +111,7 @@ impl Table<'_> {
         let column_names = header.labels(columns.data.iter().copied());
         // Positions serve as names where they chose the first batch's columns.
         let Request { layout, settled, .. } = self.request;
-        let has_names = header.present || (settled.kind.is_none() && !layout.columns.is_empty());
+        let has_names = header.present || (settled.kind.is_none() && layout.picks_columns());
         let origin =
             Origin { is_text, lines, column_names, has_names, reading, ..Origin::default() };
         let mut roster = Roster { ids, origin, listing, notes };

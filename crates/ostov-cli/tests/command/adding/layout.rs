@@ -142,5 +142,6 @@ fn edges_that_were_not_saved_from_a_table_take_no_guessed_columns() {
 #[test]
 fn an_excluded_column_stays_out() {
     appends("id,x,label\n", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude label");
+    appends("", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude 3");
     saved(POINTS, "-t 2", POINTS).run("add s.ostov new.csv --exclude y").fails(1, "contradicts");
 }
