@@ -2,13 +2,16 @@
 
 mod adding;
 mod append;
+mod combinations;
 mod cuts;
 mod damage;
 mod doubtful_pairs;
 mod doubtful_tables;
 mod edges;
+mod headers;
 mod insight;
 mod items;
+mod manual;
 mod matrices;
 mod methods;
 mod npy;

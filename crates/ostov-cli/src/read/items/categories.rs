@@ -8,8 +8,9 @@ use ostov::{Categories, Metric};
 use super::NumberCells;
 use crate::console::excerpt;
 use crate::dataset::{Dataset, Items, Texts, spell};
-use crate::read::table::cell::{Content, SKIP_INVALID};
-use crate::read::table::{Columns, Record, Role, Table};
+use crate::read::cell::{Content, SKIP_INVALID};
+use crate::read::record::Record;
+use crate::read::table::{Columns, Role, Table};
 
 pub fn has_words(table: &Table, columns: &Columns) -> bool {
     columns.data.iter().any(|&column| table.holds(column) == Content::Word)
@@ -37,7 +38,7 @@ pub fn read(mut table: Table, columns: &Columns, metric: Metric, skip: bool) -> 
     };
     let (numeric, worded): (Vec<_>, Vec<_>) = columns.data.iter().copied().partition(is_numeric);
     let labels = table.header.labels(worded.iter().copied());
-    let numbers = NumberCells::new(&mut table, &numeric, skip);
+    let numbers = NumberCells::new(&mut table, &numeric, skip)?;
     let parse = |row: &Record, cells: &mut Texts| {
         let values = (0..numeric.len()).map(|index| numbers.get(row, index));
         let Some(values) = values.collect::<Result<Option<Vec<_>>>>()? else { return Ok(false) };

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use ostov::Reading;
 
+use super::floats::refuse_respelt;
 use super::links::Links;
 use super::names::{Keys, Names};
 use super::numbered::{Numbered, Numbering};
@@ -11,8 +12,9 @@ use super::{EdgeCells, roles};
 use crate::console::{count, list};
 use crate::dataset::Dataset;
 use crate::read::Request;
-use crate::read::table::cell::Content;
-use crate::read::table::{Counts, Record, Table, check_promise, could_be_header};
+use crate::read::cell::Content;
+use crate::read::record::Record;
+use crate::read::table::{Counts, Table, check_promise, could_be_header};
 
 /// Splink's ids are unique only within their datasets. This is how it joins the two.
 const DATASETS: [&str; 2] = ["source_dataset_l", "source_dataset_r"];
@@ -54,7 +56,7 @@ pub fn read(mut table: Table, request: &Request, links: Links) -> Result<Dataset
     let unweighted = if weight.is_none() { "; every edge weighs 1" } else { "" };
     table.notes.push(format!("The edges are in columns {used}{unweighted}"));
 
-    let notation = table.notation(weight.as_slice());
+    let notation = table.notation(weight.as_slice())?;
     let cells = EdgeCells { ends, weight, notation, skip_invalid: request.skip_invalid };
     let is_numbered = ends.iter().all(|&end| table.holds(end) == Content::Numeral);
     let mut dataset = match table.counts {
@@ -103,6 +105,7 @@ fn read_named(
         edges.try_for_each(|(&[a, b], weight)| links.push(a, b, weight))
     })?;
 
+    refuse_respelt(&names.ids.texts, 0)?;
     if let Some(Counts { line, items, second }) = table.counts {
         check_promise(line, second.unwrap_or(pairs), pairs, "edge")?;
         check_promise(line, items, names.len(), "item").with_context(|| {
@@ -112,7 +115,7 @@ fn read_named(
     table.refuse_counts_as_row(|counts| {
         counts.second == Some(pairs - 1)
             && names.len().saturating_sub(2) <= counts.items
-            && pairs > 3
+            && (pairs > 3 || table.sample.iter().any(|row| row.whole(0).is_none()))
     })?;
     let mut notes = table.notes;
     notes.insert(0, format!("Read {} on {}", count(pairs, "edge"), count(names.len(), "item")));

@@ -2,6 +2,7 @@
 
 pub mod dimacs;
 pub mod edges;
+mod floats;
 pub mod grid;
 mod links;
 pub mod market;
@@ -18,9 +19,9 @@ pub mod triples;
 use anyhow::{Result, bail};
 
 use crate::console::excerpt;
-use crate::read::table::Record;
-use crate::read::table::cell::{self, Content};
-use crate::read::table::notation::Notation;
+use crate::read::cell::{self, Content};
+use crate::read::notation::Notation;
+use crate::read::record::Record;
 pub use links::Links;
 
 /// Where a record keeps an edge, and how it is written.

@@ -1,28 +1,93 @@
 //! Tables that can be read in two ways. Strong signs of the second reading are an error, and weak
 //! ones a note.
 
-use std::collections::HashSet;
-
 use anyhow::{Result, bail, ensure};
 
-use super::cell::{Content, content, has_unit, is_fraction, is_list};
-use super::notation::comma_parts;
 use super::{Columns, Role, TELLING_ROWS, Table};
-use crate::console::excerpt;
+use crate::console::{excerpt, list};
+use crate::read::cell::{
+    Content, content, has_unit, is_answer, is_fraction, is_list, is_padded, is_wrapped,
+};
+use crate::read::notation::Notation;
+
+const CLASSES: [&str; 6] = ["class", "label", "labels", "target", "cluster", "cluster_hdbscan"];
+/// What a column that counts the rows is called, besides the names of ids.
+const COUNTERS: [&str; 7] = ["case", "no", "nr", "num", "number", "obs", "s.no"];
 
 impl Table<'_> {
     /// Questions columns that the user did not choose.
     pub(super) fn question(&mut self, columns: &Columns) -> Result<()> {
         let layout = &self.request.layout;
-        if layout.id.is_none() && !layout.no_id && matches!(*columns.data, [0, _, ..]) {
-            match self.role {
-                Role::Calls => self.question_first_locus()?,
-                _ => self.question_index(&columns.data[1..])?,
+        if layout.id.is_none() && !layout.no_id {
+            match *columns.data {
+                [0, _, ..] if self.role == Role::Calls => self.question_first_locus()?,
+                [first, ref others @ ..] if self.role != Role::Calls && !others.is_empty() => {
+                    self.question_index(first, others)?
+                }
+                _ => {}
             }
         }
-        let is_open = layout.decimal.is_none() && layout.delimiter.is_none();
-        if is_open && self.role == Role::Numbers && self.sheet.delimiter() == Some(b',') {
+        if self.role == Role::Numbers {
             self.question_commas()?;
+            self.question_dummies(&columns.left_out)?;
+        }
+        if self.role != Role::Calls && columns.data.len() > 1 {
+            self.question_codes(columns)?;
+        }
+        Ok(())
+    }
+
+    /// Whole numbers can stand for rows, classes or places, whose differences mean nothing.
+    fn question_codes(&self, Columns { id, data, .. }: &Columns) -> Result<()> {
+        let Self { header, sample, .. } = self;
+        let padded = |at| sample.iter().map(|row| row.word(at)).find(|cell| is_padded(cell));
+        // Zeros in every column only align them.
+        let may_have_codes =
+            self.role == Role::Numbers && !data.iter().all(|&at| padded(at).is_some());
+        for &at in data {
+            let name = header.names[at].to_lowercase();
+            let sign = if is_class(&name) && !header.has("source") && self.is_whole(at) {
+                "is named like a class or an outcome".into()
+            } else if self.is_counter(at) && !self.request.layout.no_id && self.counts_rows(at) {
+                "counts the rows".into()
+            } else if !header.present
+                && sample.len() >= TELLING_ROWS
+                && id.is_some_and(|id| sample.iter().all(|row| row.word(id) == row.word(at)))
+            {
+                "repeats the ids".into()
+            } else if may_have_codes
+                && (header.present || at == 0)
+                && let Some(cell) = padded(at)
+            {
+                format!("has codes such as {}", excerpt(cell))
+            } else {
+                continue;
+            };
+            bail!(
+                "column {0} {sign}; leave it out with --exclude {0} or, if it is data, name all \
+                 the data with --columns",
+                excerpt(&header.label(at))
+            );
+        }
+        Ok(())
+    }
+
+    /// Flags are left out, as text is. But pandas encodes a category for use as numbers in columns
+    /// such as `size_S` and `size_M`, of which one at most is true.
+    fn question_dummies(&self, left_out: &[usize]) -> Result<()> {
+        let Self { header, sample, .. } = self;
+        let stem = |at: usize| header.names[at].rsplit_once('_').map(|(stem, _)| stem);
+        let booleans: Vec<_> = left_out.iter().copied().filter(|&at| self.is_boolean(at)).collect();
+        for group in booleans.chunk_by(|&a, &b| stem(a).is_some() && stem(a) == stem(b)) {
+            let trues = sample.iter().map(|row| {
+                group.iter().filter(|&&at| row.word(at).eq_ignore_ascii_case("true")).count()
+            });
+            ensure!(
+                group.len() < 2 || stem(group[0]) == Some("is") || trues.max() > Some(1),
+                "columns {} hold true and false; to use them as 1 and 0, name the data with \
+                 --columns, or else leave them out with --exclude",
+                list(&header.labels(group.iter().copied()))
+            );
         }
         Ok(())
     }
@@ -45,47 +110,57 @@ impl Table<'_> {
     }
 
     /// A column of text is not passed over if it is all measurements in another form.
-    pub(super) fn refuse_numbers_in_text(&self, column: usize) -> Result<()> {
+    pub(super) fn refuse_data_in_text(&self, column: usize) -> Result<()> {
         let cells = self.sample.iter().map(|row| row.word(column));
         let mut words = cells.filter(|cell| content(cell) == Content::Word);
-        let (what, cure) = if words.clone().all(has_unit) {
-            ("a number with a unit", "remove the units")
-        } else if words.clone().all(is_list) {
-            ("a list of numbers as text", "save the lists as such in Parquet")
-        } else {
-            return Ok(());
+        let is_each = |is: fn(&str) -> bool| words.clone().all(is);
+        let (what, cure) = match self.role {
+            Role::Categories => return Ok(()),
+            Role::Bits if is_each(is_answer) => ("a bit in words", "write 1 and 0"),
+            _ if is_each(has_unit) => ("a number with a unit", "remove the units"),
+            _ if is_each(is_list) => {
+                ("a list of numbers as text", "save the lists as such in Parquet")
+            }
+            _ if is_each(is_wrapped) => ("a number in brackets", "save the bare numbers"),
+            _ => return Ok(()),
         };
         let Some(cell) = words.next() else { return Ok(()) };
         bail!(
-            "column {}: \"{}\" is {what}; {cure}, or choose other data with --columns",
+            "column {}: \"{}\" is {what}; {cure}, or leave it out with --exclude or --columns",
             excerpt(&self.header.label(column)),
             excerpt(cell),
         )
     }
 
     /// An index keeps its whole, distinct numbers when rows are filtered or shuffled.
-    fn question_index(&mut self, others: &[usize]) -> Result<()> {
-        let numbers: Option<Vec<_>> = self.sample.iter().map(|row| row.whole(0)).collect();
-        let Some(numbers) = numbers.filter(|_| self.sample.len() >= 3 && self.is_distinct(0))
+    fn question_index(&mut self, column: usize, others: &[usize]) -> Result<()> {
+        let header = &self.header;
+        let numbers: Option<Vec<_>> = self.sample.iter().map(|row| row.whole(column)).collect();
+        let Some(numbers) = numbers.filter(|_| self.sample.len() >= 3 && self.is_distinct(column))
         else {
             return Ok(());
         };
+        let is_long = numbers.len() >= TELLING_ROWS;
         let is_dense = numbers.iter().all(|&number| number <= 2 * numbers.len());
         let stands_out = others.iter().any(|&column| self.has_fractions(column));
-        let sign = match self.header.present {
-            _ if self.counts_rows(0) => "counts the rows",
+        let sign = match header.present {
+            _ if !(0..column).all(|before| header.is_index(before)) => return Ok(()),
+            _ if self.counts_rows(column) => "counts the rows",
             false if is_dense || stands_out || numbers.is_sorted() => "has distinct whole numbers",
-            true if is_dense && stands_out && numbers.len() >= TELLING_ROWS => {
-                "has distinct whole numbers"
-            }
+            true if is_dense && stands_out && is_long => "has distinct whole numbers",
             _ => return Ok(()),
         };
+        let label = excerpt(&header.label(column));
+        let is_axis = |name: &str| {
+            name.len() == 1 || name.eq_ignore_ascii_case("time") || name.ends_with(char::is_numeric)
+        };
+        let name = header.name(column);
         ensure!(
-            self.header.present || numbers.len() < TELLING_ROWS,
-            "column 1 has no name and {sign}; if it is an index, add --id 1, and if it is a \
-             coordinate, add --no-id"
+            !name.map_or(is_long, |name| self.is_counter(column) || (is_long && !is_axis(name))),
+            "column {label} {}{sign}; if it is an index, add --id {label}, and if it is a \
+             coordinate, add --no-id",
+            if name.is_some() { "" } else { "has no name and " }
         );
-        let label = excerpt(&self.header.label(0));
         self.notes.push(format!(
             "Column {label} {sign} but is used as a coordinate; if it is an index, add --id {label}"
         ));
@@ -108,32 +183,20 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// With no header, `12,5` is a point or a number. Decimals keep their leading zeros, and are
-    /// either all of one length or never end in 0.
-    fn question_commas(&mut self) -> Result<()> {
-        let parts = self.sample.iter().map(|row| comma_parts(row.text.trim()));
-        let Some(parts) = parts.collect::<Option<Vec<_>>>().filter(|_| !self.header.present) else {
-            return Ok(());
-        };
-        let is_padded = |digits: &str| digits.len() > 1 && digits.starts_with('0');
-        let lengths: HashSet<_> = parts.iter().map(|(_, fraction)| fraction.len()).collect();
-        let wholes: HashSet<_> = parts.iter().map(|(whole, _)| whole.len()).collect();
-        let looks_decimal = self.sample.iter().any(|row| row.word(0) == "-0")
-            || parts.iter().any(|(_, fraction)| is_padded(fraction))
-            || (parts.len() >= TELLING_ROWS && lengths.len() == 1 && lengths != wholes)
-            || (parts.len() >= 5 * TELLING_ROWS
-                && parts
-                    .iter()
-                    .all(|(_, fraction)| fraction.len() == 1 || !fraction.ends_with('0'))
-                && lengths.len() > 1);
-        ensure!(
-            !looks_decimal,
-            "line {} could be two numbers, or one with a decimal comma; say which with \
-             --delimiter , or --decimal comma",
-            self.sample[0].line
-        );
-        self.notes.push("If the commas are decimal marks, add --decimal comma".into());
-        Ok(())
+    /// Whether it is named like a column that counts the rows.
+    fn is_counter(&self, column: usize) -> bool {
+        let header = &self.header;
+        match &*header.names[column] {
+            // What R calls an index that has been through a file, unless it is one of the axes.
+            "X" => {
+                header.names.iter().any(|name| name == "x") || !(header.has("y") || header.has("z"))
+            }
+            name => COUNTERS.contains(&name.to_lowercase().trim_end_matches('.')),
+        }
+    }
+
+    fn is_whole(&self, column: usize) -> bool {
+        self.holds(column) == Content::Numeral && !self.has_fractions(column)
     }
 
     pub fn has_fractions(&self, column: usize) -> bool {
@@ -142,11 +205,17 @@ impl Table<'_> {
 
     /// Whether the column goes 0, 1, 2 or 1, 2, 3 all the way down.
     fn counts_rows(&self, column: usize) -> bool {
-        let notation = super::Notation::default();
+        let notation = Notation::default();
         let counts_from = |first: u32| {
             let mut rows = self.sample.iter().zip(first..);
             rows.all(|(row, at)| row.number(column, notation) == Some(at.into()))
         };
         self.sample.len() >= 3 && (counts_from(0) || counts_from(1))
     }
+}
+
+/// The name may also be that of a cut in an earlier run, such as `cluster_k3` or `cluster_t0.5`.
+fn is_class(name: &str) -> bool {
+    let cut = name.strip_prefix("cluster_k").or(name.strip_prefix("cluster_t"));
+    CLASSES.contains(&name) || cut.is_some_and(|cut| cut.parse::<f64>().is_ok())
 }
