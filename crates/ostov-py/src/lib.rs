@@ -13,6 +13,7 @@ mod description;
 mod error;
 mod files;
 mod function;
+mod ghs;
 mod input;
 mod insight;
 mod numbering;
@@ -41,6 +42,7 @@ mod _native {
         arguments::{check_cut, check_genie, item_kind},
         build::{spanning_forest, spanning_tree},
         densities::{Densities, check_hdbscan},
+        ghs::GhsShard,
         insight::{near_ids, outlines, path, scan},
         numbering::{number_rows, number_strings},
         pickle::restore_tree,

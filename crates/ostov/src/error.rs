@@ -119,6 +119,8 @@ pub enum Error {
     #[error("the file has format {version}, but this release reads format {known}; upgrade ostov")]
     NewerFormat { version: u32, known: u32 },
 
+    #[error("mail between shards was lost or repeated, or the edges changed during the run")]
+    StrayMail,
     #[error("cancelled")]
     Cancelled,
     #[error("could not start threads: {0}")]

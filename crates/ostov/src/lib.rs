@@ -31,6 +31,7 @@ mod coordinates;
 mod cut;
 mod edge;
 mod error;
+pub mod ghs;
 mod insight;
 mod items;
 mod kdtree;
