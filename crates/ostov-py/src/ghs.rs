@@ -22,7 +22,7 @@ struct Column<'py, T: Element>(#[pyo3(from_py_with = aligned)] PyReadonlyArray1<
 /// An array from another worker can lie anywhere in the message that brought it.
 fn aligned<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray1<'py, T>> {
     let is_aligned = array.cast::<PyArray1<T>>()?.data().is_aligned();
-    Ok(if is_aligned { array.clone() } else { array.call_method0("copy")? }.extract()?)
+    if is_aligned { array.extract() } else { array.call_method0("copy")?.extract() }
 }
 
 fn triples<'a>(

@@ -8,6 +8,9 @@ use crate::sets::Sets;
 use crate::sort::sort_edges;
 use crate::{Edge, Error, MAX_ITEMS};
 
+/// Two vertices, in either order, and a weight.
+type Triple = (u32, u32, f64);
+
 /// A range of vertex numbers for each shard. Ranges keep neighbours together where the numbering
 /// does, as in road maps and meshes.
 #[derive(Clone, Debug)]
@@ -26,10 +29,7 @@ impl Ownership {
     ///
     /// # Errors
     /// If a weight is not finite, or a vertex is not below [`MAX_ITEMS`].
-    pub fn deal(
-        &self,
-        edges: impl IntoIterator<Item = (u32, u32, f64)>,
-    ) -> Result<Vec<Vec<(u32, u32, f64)>>, Error> {
+    pub fn deal(&self, edges: impl IntoIterator<Item = Triple>) -> Result<Vec<Vec<Triple>>, Error> {
         let mut hands = vec![Vec::new(); self.shards()];
         for edge in edges {
             if let Some([first, second]) = checked(edge)?.map(|edge| self.owners(&edge)) {
@@ -49,7 +49,7 @@ impl Ownership {
     pub(super) fn shared_forests(
         &self,
         own: usize,
-        edges: impl IntoIterator<Item = (u32, u32, f64)>,
+        edges: impl IntoIterator<Item = Triple>,
     ) -> Result<Vec<Vec<Edge>>, Error> {
         let mut shared = vec![Vec::new(); self.shards()];
         for edge in edges {
@@ -73,7 +73,7 @@ impl Ownership {
 }
 
 /// `None` for a loop.
-fn checked((a, b, weight): (u32, u32, f64)) -> Result<Option<Edge>, Error> {
+fn checked((a, b, weight): Triple) -> Result<Option<Edge>, Error> {
     // The sum turns -0 into 0, so that they tie.
     let edge = Edge::new(a, b, weight + 0.0);
     if edge.high as usize >= MAX_ITEMS {
