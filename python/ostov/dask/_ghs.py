@@ -6,7 +6,7 @@ Every task is a pure function of its inputs, so Dask makes again whatever a lost
 from __future__ import annotations
 
 from collections import defaultdict
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from typing import Any
 
 import dask
@@ -104,8 +104,8 @@ def _workers() -> list[str]:
         return []
 
 
-def _at_home(number: int, workers: list[str]) -> AbstractContextManager[Any]:
-    """Keeps the tasks of a shard on one worker, for as long as that lives."""
+def _at_home(number: int, workers: list[str]) -> Any:
+    """A context that keeps the tasks of a shard on one worker, for as long as that lives."""
     if not workers:
         return nullcontext()
     return dask.annotate(workers=[workers[number % len(workers)]], allow_other_workers=True)
