@@ -1,7 +1,7 @@
 """Time the command as a whole process, and print a Markdown table with its peak memory.
 
     python bench/files.py                     # everything (Linux and macOS)
-    python bench/files.py readers barcodes    # a group, and a format
+    python bench/files.py lists barcodes      # a group, and a format
     python bench/files.py pipe --edges 1_000_000_000 --items 10_000_000
 
 Each time is the best of up to three runs. A pipe's time includes waiting for the writer, and its
@@ -43,7 +43,7 @@ PANDAS = {
 
 @dataclass(frozen=True)
 class Case:
-    format: str  # a function of inputs.py
+    format: str  # as inputs.py names it
     rows: int
     width: int  # for edges, the number of items
     arguments: str
@@ -58,14 +58,6 @@ class Cost(NamedTuple):
 
 
 def groups(edges: int, items: int) -> dict[str, list[Case]]:
-    points = ("csv", "gzip", "zstd", "parquet", "npy")
-    readers = [
-        *((name, (200_000, 2_000_000), 3, "cluster -k 20") for name in points),
-        ("matrix", (1600, 5060), 8, "cluster -k 20"),  # ten times the cells
-        ("alleles", (1000, 10_000), 3000, "cluster --metric alleles -t 7"),
-        ("fasta", (500, 5000), 30_000, "cluster --metric snps -t 12"),
-        ("fps", (5000, 50_000), 2048, "cluster -t 0.3"),
-    ]
     return {
         "labels": [
             Case("csv", 1_000_000, 2, "cluster -k 20", {"pyarrow + genieclust": GENIECLUST})
@@ -78,11 +70,6 @@ def groups(edges: int, items: int) -> dict[str, list[Case]]:
             Case("barcodes", 500_000, 12, "cluster --metric mismatches -t 1"),
             Case("barcodes", 500_000, 12, "cluster --metric levenshtein -t 1"),
             Case("codes", 200_000, 24, "cluster --metric mismatches -t 2"),
-        ],
-        "readers": [
-            Case(name, rows, width, arguments)
-            for name, sizes, width, arguments in readers
-            for rows in sizes
         ],
     }
 
@@ -118,9 +105,7 @@ def measure(case: Case, args: argparse.Namespace, folder: Path) -> bool:
     rows = max(50, round(case.rows * args.scale))
     is_graph = case.format.endswith("edges")
     width = max(2, round(case.width * args.scale)) if is_graph else case.width
-    extent = (
-        f"on {width:,} items" if is_graph else f"x {rows if case.format == 'matrix' else width:,}"
-    )
+    extent = f"on {width:,} items" if is_graph else f"x {width:,}"
     data, ours, theirs = folder / "input", folder / "ours", folder / "theirs"
     inputs = str(Path(__file__).with_name("inputs.py"))
     writer = [sys.executable, inputs, case.format, str(rows), str(width), str(args.seed)]
@@ -158,7 +143,7 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument(
-        "words", nargs="*", help="groups (labels, lists, pipe, thresholds, readers) or formats"
+        "words", nargs="*", help="groups (labels, lists, pipe, thresholds) or formats"
     )
     parser.add_argument("--seed", type=int, default=0, help="picks other random data")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of rows")

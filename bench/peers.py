@@ -29,6 +29,11 @@ def quitefast_brute(points: Array) -> Array:
     return quitefastmst.mst_euclid(points, algorithm="brute")[0]
 
 
+def quitefast_reach(points: Array, min_samples: int) -> Array:
+    # There an item does not count itself.
+    return quitefastmst.mst_euclid(points, M=min_samples - 1)[0]
+
+
 def quitefast_chords(places: Array) -> Array:
     """Chords through the globe have the same tree as arcs over it."""
     cos, sin = np.cos(np.radians(places.T)), np.sin(np.radians(places.T))
@@ -68,8 +73,8 @@ def scipy_graph(graph: Graph) -> Array:
     return csgraph.minimum_spanning_tree(matrix.tocsr(), overwrite=True).data
 
 
-def scipy_linkage(points: Array, metric: str) -> Array:
-    return linkage(pdist(points, metric), "single")[:, 2]
+def scipy_linkage(points: Array, metric: str, **options: float) -> Array:
+    return linkage(pdist(points, metric, **options), "single")[:, 2]
 
 
 def scipy_friends(points: Array, threshold: float, box: float) -> Array:

@@ -51,6 +51,30 @@ def spectrum(rng: Generator, n: int, d: int) -> Array:
     return (points / np.sqrt(np.arange(10, d + 10)) @ rotation).astype(np.float32)
 
 
+def skewed(rng: Generator, n: int, d: int) -> Array:
+    """Positive, with a long tail in every column."""
+    return rng.lognormal(0, 1.5, (n, d))
+
+
+def tied(rng: Generator, n: int, d: int) -> Array:
+    """Small whole numbers, so that few distances are distinct."""
+    return 1.0 + rng.integers(max(3, round(n ** (1 / d))), size=(n, d))
+
+
+def ordered(rng: Generator, n: int, d: int) -> Array:
+    """A random walk, sorted by its first column, as a time series is."""
+    steps = rng.normal(size=(n, d))
+    steps[:, 0] = np.abs(steps[:, 0])
+    return steps.cumsum(axis=0)
+
+
+def outliers(rng: Generator, n: int, d: int) -> Array:
+    """One point in a hundred is up to a million times as far out as the rest."""
+    scales = np.where(rng.random((n, 1)) < 0.01, 10 ** rng.uniform(1, 6, (n, 1)), 1)
+    return scales * normal(rng, n, d)
+
+
+AWKWARD: list[Shape] = [skewed, blobs, tied, repeats, ordered, outliers]
 SHAPES: dict[str, Shape] = {
-    shape.__name__: shape for shape in (uniform, normal, blobs, lattice, repeats, sheet, spectrum)
+    shape.__name__: shape for shape in (uniform, normal, lattice, sheet, spectrum, *AWKWARD)
 }
