@@ -3,9 +3,12 @@
 use crate::items::check_item_count;
 use crate::mst::sparse::{self, Neighbourhoods};
 use crate::mst::{Job, Plan};
+use crate::reach::Cores;
+use crate::run::{Cancelled, Run};
 use crate::{Edge, Error, MAX_ITEMS, Tree};
 
-/// Edges wait for a merge until there are this many for each item, or [`LEAST_BATCH`].
+/// Edges wait for a merge until there are this many for each item, [`LEAST_BATCH`], and twice as
+/// many as the last merge kept.
 const BATCH_PER_ITEM: usize = 4;
 const LEAST_BATCH: usize = 1 << 18;
 
@@ -25,17 +28,19 @@ const LEAST_BATCH: usize = 1 << 18;
 pub struct EdgeStream {
     plan: Plan<'static>,
     items: usize,
-    /// The forest so far, and then the edges that wait.
+    /// Those that the last merge kept, and then those that wait.
     edges: Vec<Edge>,
+    kept: usize,
     /// No edge above this distance can enter the forest, until there is a new item.
     reach: f64,
-    near: Option<Neighbourhoods>,
+    /// As of the last merge.
+    cores: Cores,
 }
 
 impl EdgeStream {
     pub(crate) fn new(plan: Plan<'static>) -> Self {
-        let near = Neighbourhoods::new(plan.weighting.min_samples);
-        Self { plan, items: 0, edges: Vec::new(), reach: plan.weighting.reach(), near }
+        let (reach, cores) = (plan.weighting.reach(), Cores::default());
+        Self { plan, items: 0, edges: Vec::new(), kept: 0, reach, cores }
     }
 
     /// Adds an edge between two items, which are numbered from 0.
@@ -55,11 +60,8 @@ impl EdgeStream {
             (self.items, self.reach) = (edge.high as usize + 1, self.plan.weighting.reach());
         }
         if a != b && edge.weight <= self.reach {
-            match &mut self.near {
-                Some(near) => near.push(edge, &mut self.edges),
-                None => self.edges.push(edge),
-            }
-            if self.edges.len() >= LEAST_BATCH.max(BATCH_PER_ITEM * self.items) {
+            self.edges.push(edge);
+            if self.edges.len() >= LEAST_BATCH.max(BATCH_PER_ITEM * self.items).max(2 * self.kept) {
                 self.merge()?;
             }
         }
@@ -74,41 +76,64 @@ impl EdgeStream {
         self.items = self.items.max(items);
         check_item_count(self.items)?;
         self.plan.weighting.check_items(self.items)?;
-        let mut forest = self.forest()?;
-        drop(self.edges);
-        if let Some(near) = self.near {
-            let job = Job { plan: self.plan, progress: None };
-            forest = job.run(sparse::is_brief(self.items), |run| Ok(near.finish(forest, run)?))?;
-        }
+        let forest = match self.neighbourhoods()? {
+            Some(near) => {
+                self.edges = Vec::new();
+                self.run(near.nearest.len(), |run| near.forest(run))?
+            }
+            None => self.forest()?,
+        };
         Ok(self.plan.tree(self.items, forest))
     }
 
     /// Under mutual reachability, a few edges that can stand for all those so far, as the tree's
     /// own do otherwise.
     pub(crate) fn essential(&self) -> Result<Option<Vec<Edge>>, Error> {
-        let Some(near) = &self.near else { return Ok(None) };
-        let edges = near.held().chain(self.forest()?);
-        Ok(Some(
-            edges
-                .map(|edge| Edge { weight: self.plan.weighting.distance(edge.weight), ..edge })
-                .collect(),
-        ))
+        let as_given =
+            |edge: Edge| Edge { weight: self.plan.weighting.distance(edge.weight), ..edge };
+        let edges = |near: Neighbourhoods| near.nearest.into_iter().chain(near.settled);
+        Ok(self.neighbourhoods()?.map(|near| edges(near).map(as_given).collect()))
     }
 
     #[cold]
     fn merge(&mut self) -> Result<(), Error> {
-        let forest = self.forest()?;
+        let (forest, nearest) = match self.neighbourhoods()? {
+            Some(Neighbourhoods { cores, nearest, settled }) => {
+                self.cores = cores;
+                (settled, nearest)
+            }
+            None => (self.forest()?, Vec::new()),
+        };
         if let Some(heaviest) = forest.last().filter(|_| forest.len() + 1 == self.items) {
             self.reach = heaviest.weight;
         }
         self.edges.clear();
-        self.edges.extend(forest);
+        self.edges.extend(forest.into_iter().chain(nearest));
+        self.kept = self.edges.len();
         Ok(())
     }
 
     fn forest(&self) -> Result<Vec<Edge>, Error> {
-        Job { plan: self.plan, progress: None }.run(sparse::is_brief(self.edges.len()), |run| {
-            Ok(sparse::forest(&self.edges, self.items, self.plan.algorithm, run)?)
-        })
+        let Self { edges, items, plan, .. } = self;
+        self.run(edges.len(), |run| sparse::forest(edges, *items, plan.algorithm, run))
+    }
+
+    /// `None` if distances stay as they are.
+    fn neighbourhoods(&self) -> Result<Option<Neighbourhoods>, Error> {
+        let Self { edges, items, cores, plan, .. } = self;
+        let find =
+            |run: &Run| Neighbourhoods::new(edges, *items, Cores(cores.0.clone()), plan, run);
+        (plan.weighting.min_samples > 1 && *items > 0)
+            .then(|| self.run(edges.len(), find))
+            .transpose()
+    }
+
+    /// Does some `work` on this many edges.
+    fn run<T: Send>(
+        &self,
+        edges: usize,
+        work: impl FnOnce(&Run) -> Result<T, Cancelled> + Send,
+    ) -> Result<T, Error> {
+        Job { plan: self.plan, progress: None }.run(sparse::is_brief(edges), |run| Ok(work(run)?))
     }
 }

@@ -9,6 +9,7 @@ mod source;
 pub(crate) use self::neighbourhoods::Neighbourhoods;
 use self::source::{Checked, Source};
 use super::{Algorithm, Job};
+use crate::reach::Cores;
 use crate::run::{Cancelled, Run};
 use crate::sort::sort_edges;
 use crate::{Edge, Error, Graph, Tree};
@@ -23,13 +24,10 @@ pub(crate) fn build(graph: Graph, job: Job) -> Result<Tree, Error> {
     job.run(is_brief(graph.edges), |run| {
         let checked = Checked::new(graph, plan.weighting, run)?;
         plan.weighting.check_items(checked.items)?;
-        let edges = match Neighbourhoods::new(plan.weighting.min_samples) {
-            None => forest(&checked, checked.items, plan.algorithm, run)?,
-            Some(mut near) => {
-                let mut settled = Vec::new();
-                <dyn Source>::for_each(&checked, |edge| near.push(*edge, &mut settled), run)?;
-                near.finish(forest(&settled, checked.items, plan.algorithm, run)?, run)?
-            }
+        let edges = match plan.weighting.min_samples {
+            1 => forest(&checked, checked.items, plan.algorithm, run)?,
+            _ => Neighbourhoods::new(&checked, checked.items, Cores::default(), &plan, run)?
+                .forest(run)?,
         };
         checked.finish()?;
         Ok(plan.tree(checked.items, edges))

@@ -29,7 +29,7 @@ fn check(seed: u64, items: u32, edges: usize, span: u32) {
         let (items, similarity) = (items as usize + 2, rng.random());
         let sign = if similarity { -1.0 } else { 1.0 };
         let signed = triples().map(|(a, b, w)| Edge::new(a, b, sign * w)).collect();
-        let min_samples = *[1, 1, 2, 3].choose(rng).unwrap();
+        let min_samples = items.min(*[1, 1, 1, 2, 3, 9].choose(rng).unwrap());
         let mut expected = naive::of_reaches(items, signed, min_samples);
         expected.iter_mut().for_each(|edge| edge.weight *= sign);
 
