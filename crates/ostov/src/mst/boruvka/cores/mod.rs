@@ -1,8 +1,11 @@
 //! Core distances on a k-d tree.
 
+mod least;
+
 use fearless_simd::{dispatch, f64x8, mask64x8, prelude::*};
 use fearless_simd_macros::simd;
 
+use self::least::Least;
 use super::Region;
 use crate::kdtree::cores::Line;
 use crate::kdtree::{KdTree, Visitor, Walker};
@@ -44,15 +47,15 @@ fn in_region<S: Simd, N: Norm>(
     let norm = problem.norm;
     let unreached = f64x8::splat(simd, Key::limit(norm, problem.max_distance).ceiling());
     let mut walker = Walker::new(tree, norm);
-    let distances = &mut vec![unreached; min_samples][..];
+    let least = &mut Least::new(simd, min_samples);
     for ((slot, leaf), cores) in region.slots(tree).zip(cores).take_while(|_| run.check().is_ok()) {
         let queries = tree.leaf(leaf);
         let used = queries[0].load(simd).simd_lt(f64::INFINITY);
-        distances.fill(used.select(unreached, f64x8::splat(simd, 0.0)));
-        let mut nearest = Nearest { tree, norm, copies, queries, distances, filled: 0 };
+        least.restart(used.select(unreached, f64x8::splat(simd, 0.0)));
+        let mut nearest = Nearest { tree, norm, copies, queries, least };
         nearest.visit(std::iter::once(leaf));
         walker.walk(slot, used, &mut nearest);
-        cores.reduced.store(used.select(nearest.farthest(), Lanes::EMPTY.load(simd)));
+        cores.reduced.store(used.select(least.answer(), Lanes::EMPTY.load(simd)));
         cores.distances = Lanes(cores.reduced.0.map(|reduced| norm.distance(reduced)));
     }
 }
@@ -63,69 +66,38 @@ struct Nearest<'a, S: Simd, N> {
     norm: N,
     copies: &'a [[u32; LANES]],
     queries: &'a [Lanes],
-    /// The least deciding reduced distances, sorted.
-    distances: &'a mut [f64x8<S>],
-    /// Those after this many are all as they started.
-    filled: usize,
-}
-
-impl<S: Simd, N: Norm> Nearest<'_, S, N> {
-    #[inline(always)]
-    fn farthest(&self) -> f64x8<S> {
-        self.distances[self.distances.len() - 1]
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, offer: f64x8<S>) {
-        const STRIDE: usize = 16;
-        let offer = offer.simd_lt(self.farthest()).select(offer, Lanes::EMPTY.load(offer.simd));
-        self.filled = self.distances.len().min(self.filled + 1);
-        let mut rank = self.filled - 1;
-        while rank > 0 {
-            let stop = rank.saturating_sub(STRIDE);
-            let part = &mut self.distances[stop..=rank];
-            for at in (1..part.len()).rev() {
-                part[at] = part[at].min(part[at - 1].max(offer));
-            }
-            // In a long list, most offers belong near its end.
-            if stop > 0 && offer.simd_ge(part[0]).all_true() {
-                return;
-            }
-            rank = stop;
-        }
-        self.distances[0] = self.distances[0].min(offer);
-    }
+    /// Of the deciding reduced distances.
+    least: &'a mut Least<S>,
 }
 
 impl<S: Simd, N: Norm> Visitor<S> for Nearest<'_, S, N> {
     #[inline(always)]
     fn reach(&self) -> f64 {
-        self.farthest().reduce_max() * (1.0 + DOUBT)
+        self.least.limit.reduce_max() * (1.0 + DOUBT)
     }
 
     #[inline(always)]
     fn open(&mut self, node: usize, wanted: mask64x8<S>) -> (mask64x8<S>, f64x8<S>) {
         let bounds =
             estimate::to_boxes(wanted.token(), self.norm, self.queries, self.tree.boxes(node));
-        super::neighbours::within(bounds, self.farthest() * (1.0 + DOUBT), wanted)
+        super::neighbours::within(bounds, self.least.limit * (1.0 + DOUBT), wanted)
     }
 
     #[inline(always)]
     fn visit(&mut self, leaves: impl Iterator<Item = usize>) {
-        let simd = self.farthest().simd;
+        let simd = self.least.limit.simd;
         for leaf in leaves {
             let distances =
                 estimate::exactly_to_points(simd, self.norm, self.tree.leaf(leaf), self.queries);
-            let farthest = self.farthest();
+            let farthest = self.least.limit;
             let mut near = 0;
             for (lane, distances) in distances.iter().enumerate() {
                 near |= u64::from(distances.simd_lt(farthest).any_true()) << lane;
             }
             for lane in set_bits(near) {
-                for _ in 0..self.distances.len().min(self.copies[leaf][lane % LANES] as usize) {
-                    self.insert(distances[lane % LANES]);
-                }
+                self.least.offer(distances[lane % LANES], self.copies[leaf][lane % LANES]);
             }
+            self.least.tighten();
         }
     }
 }
