@@ -3,7 +3,6 @@
 //! Each item looks at ever longer stretches of the lineup, from its own outward. Its limit is the
 //! farthest of the nearest items so far, which is tight from early on.
 
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::tiles::{PANEL, TASK_COLUMNS, Tiles};
@@ -15,6 +14,9 @@ use crate::run::{Cancelled, Run, ranges};
 
 /// The share of the whole job that this takes.
 pub(super) const SHARE: f64 = 0.6;
+/// Until an item has seen this many times `min_samples` others, so many get past its limit that
+/// weighing them all is cheaper than a bound.
+const UNSIFTED: usize = 2;
 
 /// A core distance is infinite if too few items are within the `max_distance`.
 pub(super) fn find<B: Bound>(
@@ -30,8 +32,7 @@ pub(super) fn find<B: Bound>(
         let nearest = own_copies.map(|own| Nearest::new(own - 1, min_samples - 1)).collect();
         let mut search = Search { tiles, copies, first: places.start, nearest };
         for block in within(&places, BLOCK) {
-            let pairs = block.clone().flat_map(|a| block.clone().map(move |b| (a, b)));
-            search.offer(pairs.filter(|(a, b)| a != b).collect());
+            search.weigh_all(block.clone(), block);
         }
         // Stretches pair off as the halves of stretches twice as long.
         for length in (0..).map(|level| BLOCK << level).take_while(|&length| length < items.len()) {
@@ -39,12 +40,15 @@ pub(super) fn find<B: Bound>(
                 let start = ((rows.start / length) ^ 1) * length;
                 for columns in within(&(start..items.len().min(start + length)), TASK_COLUMNS) {
                     run.check()?;
-                    search.look(rows.clone(), columns);
+                    match length <= UNSIFTED * min_samples {
+                        true => search.weigh_all(rows.clone(), columns),
+                        false => search.look(rows.clone(), columns),
+                    }
                 }
             }
         }
         run.advance(SHARE * places.len() as f64 / items.len() as f64);
-        Ok(search.nearest.iter().map(Nearest::core).collect::<Vec<_>>())
+        Ok(search.nearest.iter_mut().map(Nearest::core).collect::<Vec<_>>())
     })?;
     let mut cores = vec![0.0; copies.len()];
     for (found, items) in found.into_iter().zip(items.chunks(panel)) {
@@ -67,49 +71,93 @@ struct Search<'a, B: Bound> {
 }
 
 impl<B: Bound> Search<'_, B> {
-    fn look(&mut self, rows: Range<usize>, columns: Range<usize>) {
-        let nearest = &self.nearest[rows.start - self.first..rows.end - self.first];
-        let limit = |nearest: &Nearest| nearest.core().min(self.tiles.pairs.max_distance());
-        let limits: Vec<_> = nearest.iter().map(limit).collect();
-        let unlimited = vec![limits.iter().copied().fold(0.0, f64::min); columns.len()];
-        let mut survivors = self.tiles.sift((rows, limits), (columns, unlimited));
-        survivors.sort_unstable();
-        survivors.dedup();
-        self.offer(survivors);
+    fn weigh_all(&mut self, rows: Range<usize>, columns: Range<usize>) {
+        let Tiles { pairs, lineup, .. } = self.tiles;
+        for columns in within(&columns, 2 * BLOCK) {
+            let weights =
+                pairs.weigh_all(&lineup.items[rows.clone()], &lineup.items[columns.clone()]);
+            for (own, weights) in rows.clone().zip(weights.chunks(columns.len())) {
+                for (other, &weight) in columns.clone().zip(weights).filter(|pair| pair.0 != own) {
+                    self.offer(own, other, weight);
+                }
+            }
+        }
     }
 
-    fn offer(&mut self, places: Vec<(usize, usize)>) {
-        let Tiles { pairs, lineup, .. } = self.tiles;
-        for (edge, (own, other)) in self.tiles.weigh(&places).into_iter().zip(places) {
-            if edge.weight <= pairs.max_distance() {
-                let copies = self.copies[lineup.items[other] as usize];
-                self.nearest[own - self.first].offer(edge.weight, copies);
-            }
+    fn look(&mut self, rows: Range<usize>, columns: Range<usize>) {
+        let pairs = self.tiles.pairs;
+        let limit = |nearest: &mut Nearest| {
+            // An item that ties with the farthest changes nothing.
+            let limit = nearest.limit();
+            let below = pairs.below(limit).filter(|&below| below >= 0.0);
+            below.unwrap_or(limit).min(pairs.max_distance())
+        };
+        let nearest = &mut self.nearest[rows.start - self.first..rows.end - self.first];
+        let limits: Vec<_> = nearest.iter_mut().map(limit).collect();
+        let unlimited = vec![limits.iter().copied().fold(0.0, f64::min); columns.len()];
+        let mut survivors = self.tiles.sift((rows.clone(), limits), (columns.clone(), unlimited));
+        if survivors.is_empty() {
+            return;
+        }
+        // A bound may let a pair through twice.
+        let mut seen = vec![0u64; (rows.len() * columns.len()).div_ceil(64)];
+        survivors.retain(|&(own, other)| {
+            let pair = (own - rows.start) * columns.len() + other - columns.start;
+            let (word, bit) = (&mut seen[pair / 64], 1 << (pair % 64));
+            std::mem::replace(word, *word | bit) & bit == 0
+        });
+        for (edge, (own, other)) in self.tiles.weigh(&survivors).into_iter().zip(survivors) {
+            self.offer(own, other, edge.weight);
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, own: usize, other: usize, distance: f64) {
+        let nearest = &mut self.nearest[own - self.first];
+        if distance < nearest.limit && distance <= self.tiles.pairs.max_distance() {
+            nearest.take(distance, self.copies[self.tiles.lineup.items[other] as usize] as usize);
         }
     }
 }
 
-/// The distances to an item's nearest others, the farthest on top.
-struct Nearest(BinaryHeap<u64>);
+/// The distances to an item's nearest others, and to some that have not been weeded out yet.
+struct Nearest {
+    count: usize,
+    distances: Vec<u64>,
+    /// No greater distance is among the nearest.
+    limit: f64,
+    /// How many distances came since the limit was set.
+    fresh: usize,
+}
 
 impl Nearest {
     fn new(at_zero: usize, count: usize) -> Self {
-        let distance = |place| if place < at_zero { 0.0 } else { f64::INFINITY };
-        Self((0..count).map(|place| ordinal(distance(place))).collect())
+        let mut nearest = Self { count, distances: Vec::new(), limit: f64::INFINITY, fresh: 0 };
+        nearest.take(0.0, at_zero);
+        nearest
     }
 
-    fn core(&self) -> f64 {
-        from_ordinal(*self.0.peek().expect("min_samples is above 1"))
-    }
-
-    fn offer(&mut self, distance: f64, copies: u32) {
-        for _ in 0..copies {
-            match self.0.peek_mut() {
-                Some(mut farthest) if ordinal(distance) < *farthest => {
-                    *farthest = ordinal(distance)
-                }
-                _ => return,
-            }
+    #[inline]
+    fn take(&mut self, distance: f64, copies: usize) {
+        let copies = copies.min(self.count);
+        self.distances.resize(self.distances.len() + copies, ordinal(distance));
+        self.fresh += copies;
+        if self.distances.len() >= 2 * self.count {
+            self.core();
         }
+    }
+
+    /// Nearly the core distance so far, and never less.
+    fn limit(&mut self) -> f64 {
+        if 16 * self.fresh > self.count { self.core() } else { self.limit }
+    }
+
+    fn core(&mut self) -> f64 {
+        if self.distances.len() >= self.count {
+            self.limit = from_ordinal(*self.distances.select_nth_unstable(self.count - 1).1);
+            self.distances.truncate(self.count);
+            self.fresh = 0;
+        }
+        self.limit
     }
 }
