@@ -15,44 +15,73 @@ pub fn can_hold(letter: char) -> bool {
     !matches!(letter, '\n' | '\r' | '\0')
 }
 
-/// What is left to write. A dendrogram can be as deep as it has items, too deep for recursion.
-enum Step {
-    Subtree(usize),
-    Length(f64),
-    Mark(u8),
+/// Labels are fetched this many at a time, so that their cache misses overlap.
+const BATCH: usize = 256;
+
+/// A node of the dendrogram, which is written after its children.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// Of a leaf.
+    item: Option<u32>,
+    /// How many of its ancestors start where it does.
+    openings: u32,
+    /// Of the branch above it.
+    length: f64,
+    /// What follows it: a comma, the bracket of its parent, or for a root a semicolon.
+    mark: u8,
 }
 
 pub fn write(tree: &Tree, ids: Option<&Ids>, out: &mut Sink) -> io::Result<()> {
-    let Dendrogram { children, roots } = Dendrogram::of(tree);
-    let merge_of = |node: usize| node.checked_sub(tree.items());
-    let height = |node| merge_of(node).map_or(0.0, |merge| tree.edges()[merge].weight / 2.0);
-    let mut steps = Vec::new();
-    for root in roots {
-        steps.push(Step::Subtree(root));
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Subtree(node) => match (merge_of(node), ids) {
-                    (Some(merge), _) => {
-                        out.write_all(b"(")?;
-                        let [first, second] = children[merge];
-                        for (child, mark) in [(second, b')'), (first, b',')] {
-                            let length = Step::Length(height(node) - height(child));
-                            steps.extend([Step::Mark(mark), length, Step::Subtree(child)]);
-                        }
-                    }
-                    (None, Some(ids)) => write_label(ids.get(node), out)?,
-                    (None, None) => out.write_all(itoa::Buffer::new().format(node).as_bytes())?,
-                },
-                Step::Length(length) => {
-                    out.write_all(b":")?;
-                    out.write_all(zmij::Buffer::new().format(length).as_bytes())?;
+    for nodes in in_order(tree).chunks(BATCH) {
+        let labels = Vec::from_iter(nodes.iter().map(|node| Some(ids?.get(node.item? as usize))));
+        for (node, label) in nodes.iter().zip(labels) {
+            if let Some(item) = node.item {
+                (0..node.openings).try_for_each(|_| out.write_all(b"("))?;
+                match label {
+                    Some(label) => write_label(label, out)?,
+                    None => out.write_all(itoa::Buffer::new().format(item).as_bytes())?,
                 }
-                Step::Mark(mark) => out.write_all(&[mark])?,
+            }
+            if node.mark == b';' {
+                out.write_all(b";\n")?;
+            } else {
+                out.write_all(b":")?;
+                out.write_all(zmij::Buffer::new().format(node.length).as_bytes())?;
+                out.write_all(&[node.mark])?;
             }
         }
-        out.write_all(b";\n")?;
     }
     Ok(())
+}
+
+/// Each node's place follows from its parent's and from sizes. Walking down to it instead would
+/// wait for memory at every step.
+fn in_order(tree: &Tree) -> Vec<Node> {
+    let Dendrogram { children, sizes, roots } = Dendrogram::of(tree);
+    let merge_of = |node: usize| node.checked_sub(tree.items());
+    let height = |node| merge_of(node).map_or(0.0, |merge| tree.edges()[merge].weight / 2.0);
+    let item = |node| merge_of(node).is_none().then_some(node as u32);
+    let mut nodes = vec![Node::default(); sizes.len()];
+    // Of each merge, where its text ends and how many brackets open where it starts.
+    let mut spans = vec![(0, 0); children.len()];
+    let mut put = |spans: &mut [(u32, u32)], node, end: u32, openings, length, mark| {
+        nodes[end as usize - 1] = Node { item: item(node), openings, length, mark };
+        if let Some(merge) = merge_of(node) {
+            spans[merge] = (end, openings);
+        }
+    };
+    let mut end = 0;
+    for root in roots {
+        end += sizes[root];
+        put(&mut spans, root, end, 0, 0.0, b';');
+    }
+    for (merge, &[first, second]) in children.iter().enumerate().rev() {
+        let (end, openings) = spans[merge];
+        let length = |child| height(tree.items() + merge) - height(child);
+        put(&mut spans, first, end - 1 - sizes[second], openings + 1, length(first), b',');
+        put(&mut spans, second, end - 1, 0, length(second), b')');
+    }
+    nodes
 }
 
 /// Even `_` needs quotes: bare, it stands for a space.
@@ -69,6 +98,8 @@ fn write_label(label: &str, out: &mut Sink) -> io::Result<()> {
 /// merge for each edge.
 struct Dendrogram {
     children: Vec<[usize; 2]>,
+    /// How many nodes each stands over, itself included.
+    sizes: Vec<u32>,
     roots: Vec<usize>,
 }
 
@@ -87,8 +118,12 @@ impl Dendrogram {
                 }
             })
         });
-        let children = merges.collect();
+        let children: Vec<[usize; 2]> = merges.collect();
+        let mut sizes = vec![1; ancestor.len()];
+        for (&[first, second], merge) in children.iter().zip(tree.items()..) {
+            sizes[merge] += sizes[first] + sizes[second];
+        }
         let roots = (0..ancestor.len()).filter(|&node| ancestor[node] == node).collect();
-        Self { children, roots }
+        Self { children, sizes, roots }
     }
 }
