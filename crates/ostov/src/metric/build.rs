@@ -1,18 +1,37 @@
-//! Which definition and engines a metric has, on each kind of item.
+//! What every metric is given, and the metrics that are norms.
 
-use super::bray_curtis::BrayCurtis;
-use super::canberra::Canberra;
 use super::chebyshev::Chebyshev;
 use super::manhattan::Manhattan;
 use super::minkowski::Minkowski;
 use super::periodic::{self, AnyNorm};
-use super::tally::Scale;
 use super::{Norm, Projection, Squares};
-use super::{bits, formula, genomes, haversine, levenshtein, mismatches, precomputed};
-use super::{tolerance, whitened};
 use crate::mst::{self, Job};
-use crate::scaling::Spread;
 use crate::{Error, Items, Metric, Points, Strings, Tree};
+
+/// Some items, which their metric may not be able to measure.
+#[derive(Clone, Copy)]
+pub(super) struct Given<'a> {
+    pub metric: Metric,
+    pub items: &'a Items<'a>,
+}
+
+impl<'a> Given<'a> {
+    pub fn points(self) -> Result<Points<'a>, Error> {
+        if let Items::Points(points) = self.items { Ok(*points) } else { Err(self.refusal()) }
+    }
+
+    pub fn strings(self) -> Result<&'a Strings<'a>, Error> {
+        if let Items::Strings(strings) = self.items { Ok(strings) } else { Err(self.refusal()) }
+    }
+
+    pub fn by_norm(self, job: Job) -> Result<Tree, Error> {
+        self.metric.define(Build { points: self.points()?, job }).ok_or(self.refusal())?
+    }
+
+    fn refusal(self) -> Error {
+        Error::WrongItems { metric: self.metric, items: self.items.kind() }
+    }
+}
 
 impl Metric {
     pub(crate) fn build(self, items: &Items, job: Job) -> Result<Tree, Error> {
@@ -26,64 +45,22 @@ impl Metric {
                 return Err(Error::BadParameter { name: "max_distance", value, expected });
             }
         }
-        let built = match items {
+        match items {
             Items::Points(points) if !points.sides.is_empty() => {
-                let unused = Error::UnusedOption { option: "box", metric: self };
-                let norm = self.norm().filter(|(_, projection)| projection.is_none());
-                Some(periodic::build(*points, norm.ok_or(unused)?.0, job))
+                periodic::build(*points, self.box_norm()?, job)
             }
-            Items::Points(points) => self.on_points(*points, job),
-            Items::Strings(strings) => self.on_strings(strings, job),
-            Items::Condensed(matrix) => {
-                (self == Self::Precomputed).then(|| precomputed::condensed(*matrix, job))
-            }
-        };
-        built.ok_or(Error::WrongItems { metric: self, items: items.kind() })?
+            _ => Self::measure(Given { metric: self, items }, job),
+        }
     }
 
-    fn on_points(self, points: Points, job: Job) -> Option<Result<Tree, Error>> {
-        Some(match self {
-            Self::Canberra => formula::build(points, Canberra, job),
-            Self::BrayCurtis => formula::build(points, BrayCurtis, job),
-            Self::StandardEuclidean => whitened::build(points, Spread::Variances, job),
-            Self::Mahalanobis => whitened::build(points, Spread::Covariance, job),
-            Self::Haversine { unit } => haversine::build(points, unit, job),
-            Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
-                let whole = self.whole(points.columns() * if packed { 8 } else { 1 });
-                match (packed, tolerance) {
-                    (true, _) => bits::build(points, packed, Scale::Over(whole), job),
-                    (_, 0.0) => mismatches::build(points, Scale::Over(whole), job),
-                    _ => tolerance::build(points, tolerance, whole, job),
-                }
-            }
-            Self::Jaccard { packed } => bits::build(points, packed, Scale::Jaccard, job),
-            Self::Dice { packed } => bits::build(points, packed, Scale::Dice, job),
-            Self::Alleles { min_called } => genomes::alleles(points, min_called, job),
-            Self::Precomputed => precomputed::square(points, job),
-            _ => return self.define(Build { points, job }),
-        })
-    }
-
-    fn on_strings(self, strings: &Strings, job: Job) -> Option<Result<Tree, Error>> {
-        Some(match self {
-            Self::Mismatches { tolerance: 0.0, packed: false }
-            | Self::Hamming { tolerance: 0.0, packed: false } => {
-                let scale = Scale::Over(self.whole(strings.rows()[0].chars().count()));
-                mismatches::of_strings(strings, scale, job)
-            }
-            Self::Snps { min_called } => genomes::snps(strings, min_called, job),
-            Self::Levenshtein => levenshtein::build(strings, job),
-            _ => return None,
-        })
-    }
-
-    /// What a count of mismatches is divided by.
-    fn whole(self, coordinates: usize) -> f64 {
-        if self.is_share() { coordinates.max(1) as f64 } else { 1.0 }
+    /// The metric as a norm in a periodic box.
+    pub(super) fn box_norm(self) -> Result<AnyNorm, Error> {
+        let norm = self.norm().filter(|(_, projection)| projection.is_none());
+        Ok(norm.ok_or(Error::UnusedOption { option: "box", metric: self })?.0)
     }
 
     /// The metric as a norm after an optional projection of each row, if it is one.
-    fn norm(self) -> Option<(AnyNorm, Option<Projection>)> {
+    pub(super) fn norm(self) -> Option<(AnyNorm, Option<Projection>)> {
         let plain = |norm| Some((norm, None));
         let angular = |projection| Some((AnyNorm::Squares(Squares::Half), Some(projection)));
         match self {

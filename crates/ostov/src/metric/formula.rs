@@ -7,9 +7,12 @@ use super::Norm;
 use crate::coordinates::Coordinates;
 use crate::kernel::lanes::{LANES, Lanes};
 use crate::mst::Job;
-use crate::mst::pairs::{self, Pairs, Repeats};
+use crate::mst::pairs::{self, Pairs, Repeats, table};
 use crate::run::{Cancelled, Run};
 use crate::{Edge, Error, Points, Tree, ValueFault};
+
+/// A table of all pairs is filled on one thread, so only for this many columns.
+const TABLE_COLUMNS: usize = 512;
 
 /// Two sums for each of eight pairs. They start at 0.
 pub(crate) type Sums<S> = [f64x8<S>; 2];
@@ -42,6 +45,10 @@ pub(super) fn build(points: Points, formula: impl Formula, job: Job) -> Result<T
         let coordinates = &Coordinates::checked(points);
         let max_distance = plan.weighting.reach();
         let measured = Measured { formula, coordinates, max_distance, level: run.level };
+        if table::suits(points.rows(), plan) && points.columns() <= TABLE_COLUMNS {
+            let rows = Vec::from_iter(0..points.rows() as u32);
+            return Ok(table::tree(measured.weigh_all(&rows, &rows), run)?);
+        }
         pairs::solve(&measured, || Ok(pairs::exact(&measured)), plan, run)
     })
 }

@@ -1,12 +1,28 @@
 //! How many coordinates differ at all: of vectors, categories, or strings of one length.
 
+use super::build::Given;
 use super::planes::Planes;
 use super::survey::Survey;
 use super::tally::{Scale, Tally};
+use super::{bits, tolerance};
 use crate::mst::Job;
-use crate::{Error, Points, RowFault, Strings, Tree};
+use crate::{Error, Items, Points, RowFault, Strings, Tree};
 
-pub(super) fn build(table: Points, scale: Scale, job: Job) -> Result<Tree, Error> {
+pub(super) fn build(given: Given, tolerance: f64, packed: bool, job: Job) -> Result<Tree, Error> {
+    // What a count of mismatches is divided by.
+    let whole = |columns: usize| if given.metric.is_share() { columns.max(1) as f64 } else { 1.0 };
+    if let (Items::Strings(strings), 0.0, false) = (given.items, tolerance, packed) {
+        return of_strings(strings, Scale::Over(whole(strings.rows()[0].chars().count())), job);
+    }
+    let table = given.points()?;
+    match (packed, tolerance) {
+        (true, _) => bits::build(table, packed, Scale::Over(whole(8 * table.columns())), job),
+        (_, 0.0) => of_table(table, Scale::Over(whole(table.columns())), job),
+        _ => tolerance::build(table, tolerance, whole(table.columns()), job),
+    }
+}
+
+fn of_table(table: Points, scale: Scale, job: Job) -> Result<Tree, Error> {
     job.tree(table.rows(), 1 + table.columns() / 64, |plan, run| {
         table.check_finite(run)?;
         let varying = Survey::new(table, false, run)?.varying;
@@ -14,13 +30,13 @@ pub(super) fn build(table: Points, scale: Scale, job: Job) -> Result<Tree, Error
     })
 }
 
-pub(super) fn of_strings(strings: &Strings, scale: Scale, job: Job) -> Result<Tree, Error> {
+fn of_strings(strings: &Strings, scale: Scale, job: Job) -> Result<Tree, Error> {
     if strings.rows().iter().all(|string| string.is_ascii()) {
         let (bytes, length) = table(strings, |string| string.bytes())?;
-        build(Points::new(&bytes, length)?, scale, job)
+        of_table(Points::new(&bytes, length)?, scale, job)
     } else {
         let (letters, length) = table(strings, |string| string.chars().map(u32::from))?;
-        build(Points::new(&letters, length)?, scale, job)
+        of_table(Points::new(&letters, length)?, scale, job)
     }
 }
 

@@ -36,83 +36,83 @@ pub use named::MetricOptions;
 pub(crate) use norm::{Costs, DOUBT, Key, NarrowNorm, Norm};
 pub use precomputed::Rounding;
 
+use self::tally::Scale;
+use crate::scaling::Spread;
 use crate::{Error, Weighting};
 
-/// A distance between items. SciPy's names keep SciPy's meanings.
-///
-/// Each measures [`Points`](crate::Points) unless it says otherwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Metric {
+// An entry has the variant, its options and their defaults, its names, and how its tree is built.
+named::metrics! {
+    |given, job|
+
     /// The straight-line distance.
     #[default]
-    Euclidean,
+    Euclidean: "euclidean" => given.by_norm(job),
     /// The sum of squared differences.
-    SquaredEuclidean,
+    SquaredEuclidean: "sqeuclidean" => given.by_norm(job),
     /// The sum of absolute differences.
-    Manhattan,
+    Manhattan: "manhattan" | "cityblock" => given.by_norm(job),
     /// The largest absolute difference.
-    Chebyshev,
+    Chebyshev: "chebyshev" => given.by_norm(job),
     /// The `p`-th root of the sum of absolute differences to the power `p`.
     Minkowski {
         /// From 0.001 to 1000, or infinity.
-        p: f64,
-    },
+        p: f64 = 2.0,
+    }: "minkowski" => given.by_norm(job),
     /// One minus the cosine of the angle between the vectors.
-    Cosine,
+    Cosine: "cosine" => given.by_norm(job),
     /// One minus Pearson's correlation of the vectors.
-    Correlation,
+    Correlation: "correlation" => given.by_norm(job),
     /// The sum of |x − y| / (|x| + |y|).
-    Canberra,
+    Canberra: "canberra" => formula::build(given.points()?, canberra::Canberra, job),
     /// The sum of |x − y| over the sum of |x + y|.
-    BrayCurtis,
+    BrayCurtis: "braycurtis" => formula::build(given.points()?, bray_curtis::BrayCurtis, job),
     /// Euclidean, after each column is divided by its standard deviation.
-    StandardEuclidean,
+    StandardEuclidean: "seuclidean" => whitened::build(given.points()?, Spread::Variances, job),
     /// Euclidean, after the covariance of the columns is taken out.
-    Mahalanobis,
+    Mahalanobis: "mahalanobis" => whitened::build(given.points()?, Spread::Covariance, job),
     /// The great-circle distance between latitudes and longitudes, in degrees.
     Haversine {
         /// Of the distances.
-        unit: Unit,
-    },
+        unit: Unit = Unit::Kilometres,
+    }: "haversine" => haversine::build(given.points()?, unit, job),
     /// How many coordinates differ. It also measures [`Strings`](crate::Strings) of one length.
     Mismatches {
         /// A coordinate counts when it differs by more than this.
-        tolerance: f64,
+        tolerance: f64 = 0.0,
         /// Each value is a byte of eight bits.
-        packed: bool,
-    },
+        packed: bool = false,
+    }: "mismatches" => mismatches::build(given, tolerance, packed, job),
     /// [`Metric::Mismatches`] as a share of all coordinates.
     Hamming {
         /// A coordinate counts when it differs by more than this.
-        tolerance: f64,
+        tolerance: f64 = 0.0,
         /// Each value is a byte of eight bits.
-        packed: bool,
-    },
+        packed: bool = false,
+    }: "hamming" => mismatches::build(given, tolerance, packed, job),
     /// The bits set in just one of two rows, over those set in either. All but 0 counts as set.
     Jaccard {
         /// Each value is a byte of eight bits.
-        packed: bool,
-    },
+        packed: bool = false,
+    }: "jaccard" | "tanimoto" => bits::build(given.points()?, packed, Scale::Jaccard, job),
     /// The bits set in just one of two rows, over the sum of those set in each.
     Dice {
         /// Each value is a byte of eight bits.
-        packed: bool,
-    },
+        packed: bool = false,
+    }: "dice" => bits::build(given.points()?, packed, Scale::Dice, job),
     /// How many loci are called in both profiles and differ. Allele 0 is a missing call.
     Alleles {
         /// The least share of loci that each profile must have called.
-        min_called: f64,
-    },
+        min_called: f64 = 0.5,
+    }: "alleles" => genomes::alleles(given.points()?, min_called, job),
     /// How many sites of aligned [`Strings`](crate::Strings) are A, C, G or T in both, and differ.
     Snps {
         /// The least share of sites at which each sequence must have one of those.
-        min_called: f64,
-    },
+        min_called: f64 = 0.5,
+    }: "snps" => genomes::snps(given.strings()?, min_called, job),
     /// The fewest characters to insert, delete or replace between [`Strings`](crate::Strings).
-    Levenshtein,
+    Levenshtein: "levenshtein" => levenshtein::build(given.strings()?, job),
     /// The items are a square or [`Condensed`](crate::Condensed) matrix of their distances.
-    Precomputed,
+    Precomputed: "precomputed" => precomputed::build(given, job),
 }
 
 impl Metric {

@@ -20,66 +20,74 @@ pub struct MetricOptions {
     pub min_called: Option<f64>,
 }
 
-const NAMED: [(&str, Metric); 22] = [
-    ("euclidean", Metric::Euclidean),
-    ("sqeuclidean", Metric::SquaredEuclidean),
-    ("manhattan", Metric::Manhattan),
-    ("cityblock", Metric::Manhattan),
-    ("chebyshev", Metric::Chebyshev),
-    ("minkowski", Metric::Minkowski { p: 2.0 }),
-    ("cosine", Metric::Cosine),
-    ("correlation", Metric::Correlation),
-    ("canberra", Metric::Canberra),
-    ("braycurtis", Metric::BrayCurtis),
-    ("seuclidean", Metric::StandardEuclidean),
-    ("mahalanobis", Metric::Mahalanobis),
-    ("haversine", Metric::Haversine { unit: Unit::Kilometres }),
-    ("mismatches", Metric::Mismatches { tolerance: 0.0, packed: false }),
-    ("hamming", Metric::Hamming { tolerance: 0.0, packed: false }),
-    ("jaccard", Metric::Jaccard { packed: false }),
-    ("tanimoto", Metric::Jaccard { packed: false }),
-    ("dice", Metric::Dice { packed: false }),
-    ("alleles", Metric::Alleles { min_called: 0.5 }),
-    ("snps", Metric::Snps { min_called: 0.5 }),
-    ("levenshtein", Metric::Levenshtein),
-    ("precomputed", Metric::Precomputed),
-];
+/// Makes [`Metric`], and all that follows from the list of them.
+macro_rules! metrics {
+    (
+        |$given:ident, $job:ident|
+        $(
+            $(#[$about:meta])*
+            $variant:ident $({ $($(#[$meaning:meta])* $option:ident: $type:ty = $default:expr,)+ })?:
+            $($name:literal)|+ => $build:expr,
+        )+
+    ) => {
+        /// A distance between items. SciPy's names keep SciPy's meanings.
+        ///
+        /// Each measures [`Points`](crate::Points) unless it says otherwise.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[non_exhaustive]
+        pub enum Metric {
+            $($(#[$about])* $variant $({ $($(#[$meaning])* $option: $type,)+ })?,)+
+        }
+
+        impl Metric {
+            /// Every name that [`Metric::from_name`] accepts.
+            pub const NAMES: &[&str] = &[$($($name),+),+];
+
+            /// The options that give this metric with its name.
+            pub fn options(self) -> MetricOptions {
+                match self {
+                    $(Self::$variant $({ $($option),+ })? => {
+                        MetricOptions { $($($option: $option.into(),)+)? ..Default::default() }
+                    })+
+                }
+            }
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => [$($name),+][0],)+
+                }
+            }
+
+            /// Takes the options that it uses out of those `left`.
+            fn named(name: &str, left: &mut MetricOptions) -> Option<Self> {
+                Some(match name {
+                    $($($name)|+ => Self::$variant $({$(
+                        $option: Option::from(std::mem::take(&mut left.$option)).unwrap_or($default),
+                    )+})?,)+
+                    _ => return None,
+                })
+            }
+
+            #[allow(unused_variables, reason = "a norm's options are read with the norm")]
+            fn measure($given: build::Given, $job: $crate::mst::Job) -> Result<$crate::Tree, Error> {
+                match $given.metric {
+                    $(Self::$variant $({ $($option),+ })? => $build,)+
+                }
+            }
+        }
+    };
+}
+pub(super) use metrics;
 
 impl Metric {
-    /// Every name that [`Metric::from_name`] accepts.
-    pub const NAMES: &[&str] = &{
-        let mut names = [""; NAMED.len()];
-        let mut index = 0;
-        while index < names.len() {
-            names[index] = NAMED[index].0;
-            index += 1;
-        }
-        names
-    };
-
     /// Looks a metric up by name, in any letter case.
     ///
     /// # Errors
     /// If the name is unknown, or an option is out of range or belongs to another metric.
     pub fn from_name(name: &str, options: &MetricOptions) -> Result<Self, Error> {
-        let named = NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let &(_, mut metric) = named.ok_or_else(|| Error::UnknownMetric(name.to_owned()))?;
         let mut left = *options;
-        match &mut metric {
-            Self::Minkowski { p } => *p = left.p.take().unwrap_or(*p),
-            Self::Haversine { unit } => *unit = left.unit.take().unwrap_or(*unit),
-            Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
-                *tolerance = left.tolerance.take().unwrap_or(*tolerance);
-                *packed = std::mem::take(&mut left.packed);
-            }
-            Self::Jaccard { packed } | Self::Dice { packed } => {
-                *packed = std::mem::take(&mut left.packed);
-            }
-            Self::Alleles { min_called } | Self::Snps { min_called } => {
-                *min_called = left.min_called.take().unwrap_or(*min_called);
-            }
-            _ => {}
-        }
+        let metric = Self::named(&name.to_ascii_lowercase(), &mut left);
+        let metric = metric.ok_or_else(|| Error::UnknownMetric(name.to_owned()))?;
         let unused = [
             ("p", left.p.is_some()),
             ("unit", left.unit.is_some()),
@@ -90,23 +98,6 @@ impl Metric {
         match unused.into_iter().find(|(_, is_given)| *is_given) {
             Some((option, _)) => Err(Error::UnusedOption { option, metric }),
             None => metric.check().map(|()| metric),
-        }
-    }
-
-    /// The options that give this metric with its name.
-    pub fn options(self) -> MetricOptions {
-        let none = MetricOptions::default();
-        match self {
-            Self::Minkowski { p } => MetricOptions { p: Some(p), ..none },
-            Self::Haversine { unit } => MetricOptions { unit: Some(unit), ..none },
-            Self::Mismatches { tolerance, packed } | Self::Hamming { tolerance, packed } => {
-                MetricOptions { tolerance: Some(tolerance), packed, ..none }
-            }
-            Self::Jaccard { packed } | Self::Dice { packed } => MetricOptions { packed, ..none },
-            Self::Alleles { min_called } | Self::Snps { min_called } => {
-                MetricOptions { min_called: Some(min_called), ..none }
-            }
-            _ => none,
         }
     }
 
@@ -131,8 +122,6 @@ impl Metric {
 
 impl fmt::Display for Metric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = std::mem::discriminant(self);
-        let named = NAMED.iter().find(|(_, metric)| std::mem::discriminant(metric) == kind);
-        f.pad(named.expect("every metric has a name").0)
+        f.pad(self.name())
     }
 }

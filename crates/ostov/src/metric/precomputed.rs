@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::build::Given;
 use crate::items::Values;
 use crate::mst::Job;
 use crate::mst::pairs::Triangle;
 use crate::run::{Run, ranges};
-use crate::{Condensed, Error, Points, Tree, ValueFault};
+use crate::{Condensed, Edge, Error, Items, Points, Tree, ValueFault};
 
 /// The side of the tiles in which the two halves of a matrix are compared.
 const TILE: usize = 128;
@@ -40,7 +41,14 @@ impl Rounding {
     }
 }
 
-pub(super) fn condensed(matrix: Condensed, job: Job) -> Result<Tree, Error> {
+pub(super) fn build(given: Given, job: Job) -> Result<Tree, Error> {
+    match given.items {
+        Items::Condensed(matrix) => condensed(*matrix, job),
+        _ => square(given.points()?, job),
+    }
+}
+
+fn condensed(matrix: Condensed, job: Job) -> Result<Tree, Error> {
     if let Some(index) = matrix.values.first_inexact() {
         return Err(Error::InexactDistance { index });
     }
@@ -50,7 +58,7 @@ pub(super) fn condensed(matrix: Condensed, job: Job) -> Result<Tree, Error> {
 }
 
 /// The cells above the diagonal count.
-pub(super) fn square(cells: Points, job: Job) -> Result<Tree, Error> {
+fn square(cells: Points, job: Job) -> Result<Tree, Error> {
     let (items, columns) = (cells.rows(), cells.columns());
     if items != columns {
         return Err(Error::NotSquare { rows: items, columns });
@@ -105,6 +113,14 @@ struct Matrix<'a> {
     is_square: bool,
 }
 
+impl Matrix<'_> {
+    #[inline]
+    fn place(&self, row: usize, column: usize) -> usize {
+        let left_out = if self.is_square { 0 } else { (row + 1) * (row + 2) / 2 };
+        row * self.items + column - left_out
+    }
+}
+
 impl Triangle for Matrix<'_> {
     fn len(&self) -> usize {
         self.items
@@ -120,8 +136,13 @@ impl Triangle for Matrix<'_> {
         columns: Range<usize>,
         scratch: &'a mut Vec<f64>,
     ) -> &'a [f64] {
-        let left_out = if self.is_square { 0 } else { (row + 1) * (row + 2) / 2 };
-        let start = row * self.items + columns.start - left_out;
+        let start = self.place(row, columns.start);
         self.values.floats(start..start + columns.len(), scratch)
+    }
+
+    fn gather(&self, edges: &mut [Edge]) {
+        for edge in edges {
+            edge.weight = self.values.get(self.place(edge.low as usize, edge.high as usize));
+        }
     }
 }

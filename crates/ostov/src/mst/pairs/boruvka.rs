@@ -1,5 +1,6 @@
-//! Borůvka's algorithm under any distance. An item looks at all the others again only when its
-//! nearest foreign one has joined its component.
+//! Borůvka's algorithm under any distance. An item lists its nearest foreign ones. It looks at all
+//! the others again only when those have joined its component, and one off the list could still
+//! beat the component's best edge. The largest component never looks.
 
 use super::Pairs;
 use crate::Edge;
@@ -7,6 +8,16 @@ use crate::edge::Ranked;
 use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run};
 use crate::sets::Sets;
+
+const LISTED: usize = 12;
+
+struct List {
+    item: u32,
+    /// The lightest edges out of its component, in order.
+    edges: Vec<Reach>,
+    /// Every other such edge comes after this.
+    floor: Reach,
+}
 
 /// The forest's edges, unsorted.
 pub(super) fn forest(
@@ -16,37 +27,65 @@ pub(super) fn forest(
     run: &Run,
 ) -> Result<Vec<Reach>, Cancelled> {
     let (mut sets, mut forest) = (Sets::new(pairs.len()), Vec::new());
-    // Each item that may have a wanted edge out of its component, and the lightest when last seen.
-    let mut nearest: Vec<_> = items.iter().map(|&item| (item, Some(Reach::default()))).collect();
+    let (floor, none) = (Reach::after(f64::NEG_INFINITY), Reach::after(pairs.max_distance()));
+    let mut lists =
+        Vec::from_iter(items.iter().map(|&item| List { item, edges: Vec::new(), floor }));
     let mut share = 0.5;
-    while !nearest.is_empty() {
+    loop {
         let components = run.buffer(pairs.len(), |item| sets.find(item));
-        let is_inner =
-            |edge: &Edge| components[edge.low as usize] == components[edge.high as usize];
-        let part = share / nearest.len() as f64;
-        run.for_each(&mut nearest, |(item, lightest)| {
-            if lightest.is_some_and(|held| is_inner(&held.edge)) {
-                let edges = items.iter().map(|&other| Edge::new(*item, other, 0.0));
-                let mut edges: Vec<_> = edges.filter(|edge| !is_inner(edge)).collect();
-                pairs.weigh(&mut edges);
-                *lightest = cores
-                    .raise_all(edges, pairs.max_distance())
-                    .into_iter()
-                    .min_by_key(Reach::rank);
+        let component = |item: u32| components[item as usize];
+        let largest = items.iter().map(|&item| component(item)).max_by_key(|&root| sets.size(root));
+        let lightest = |lists: &[List]| {
+            let mut lightest = vec![none; pairs.len()];
+            for list in lists.iter().filter(|list| Some(component(list.item)) != largest) {
+                let held = &mut lightest[component(list.item)];
+                *held =
+                    std::cmp::min_by_key(*held, *list.edges.first().unwrap_or(held), Reach::rank);
             }
-            run.advance(part);
-        })?;
-        nearest.retain(|(_, lightest)| lightest.is_some());
-
-        let mut chosen = vec![None; pairs.len()];
-        for &(item, edge) in &nearest {
-            let held = &mut chosen[components[item as usize]];
-            *held = held.iter().copied().chain(edge).min_by_key(Reach::rank);
+            lightest
+        };
+        for list in &mut lists {
+            list.edges.retain(|reach| component(reach.edge.low) != component(reach.edge.high));
         }
-        forest.extend(
-            chosen.into_iter().flatten().filter(|reach| sets.join(reach.edge.rows()).is_some()),
-        );
+        let listed = lightest(&lists);
+        run.for_each(&mut lists, |list| {
+            let own = component(list.item);
+            if Some(own) != largest && list.floor.rank() < listed[own].rank() {
+                let foreign = items.iter().filter(|&&other| component(other) != own);
+                list.renew(pairs, cores, foreign.copied());
+            }
+            run.advance(share / items.len() as f64);
+        })?;
+
+        let before = forest.len();
+        let found = lightest(&lists).into_iter().filter(|reach| reach.rank() < none.rank());
+        forest.extend(found.filter(|reach| sets.join(reach.edge.rows()).is_some()));
+        if forest.len() == before {
+            return Ok(forest);
+        }
         share /= 2.0;
     }
-    Ok(forest)
+}
+
+impl List {
+    fn renew(&mut self, pairs: &dyn Pairs, cores: &Cores, foreign: impl Iterator<Item = u32>) {
+        let mut edges = Vec::with_capacity(pairs.len());
+        edges.extend(foreign.map(|other| Edge::new(self.item, other, 0.0)));
+        pairs.weigh(&mut edges);
+        self.edges.clear();
+        self.floor = Reach::after(pairs.max_distance());
+        for edge in edges {
+            if edge.weight <= self.floor.edge.weight {
+                self.offer(cores.raise(edge));
+            }
+        }
+    }
+
+    fn offer(&mut self, reach: Reach) {
+        if reach.rank() < self.floor.rank() {
+            self.edges.insert(self.edges.partition_point(|held| held.rank() < reach.rank()), reach);
+            self.edges.truncate(LISTED);
+            self.floor = *self.edges.get(LISTED - 1).unwrap_or(&self.floor);
+        }
+    }
 }

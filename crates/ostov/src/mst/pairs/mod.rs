@@ -5,6 +5,7 @@ pub(crate) mod index;
 mod nearest;
 mod prim;
 mod repeats;
+pub(crate) mod table;
 mod triangle;
 
 pub(crate) use repeats::Repeats;

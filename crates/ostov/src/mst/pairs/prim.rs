@@ -6,7 +6,7 @@ use crate::edge::Ranked;
 use crate::reach::{Cores, Reach};
 use crate::run::{Cancelled, Run};
 
-const TASK_ITEMS: usize = 1 << 9;
+const TASK_ITEMS: usize = 1 << 11;
 
 /// The forest's edges, unsorted.
 pub(super) fn forest(
@@ -30,12 +30,22 @@ pub(super) fn forest(
                 let mut edges: Vec<_> =
                     items.iter().map(|&item| Edge::new(newest, item, 0.0)).collect();
                 pairs.weigh(&mut edges);
-                for (reach, edge) in reaches.iter_mut().zip(edges) {
-                    *reach = std::cmp::min_by_key(*reach, cores.raise(edge), Reach::rank);
+                // Weights alone settle nearly every comparison.
+                let mut nearest = 0;
+                for (place, edge) in edges.into_iter().enumerate() {
+                    if edge.weight <= reaches[place].edge.weight {
+                        let reach = cores.raise(edge);
+                        reaches[place] = std::cmp::min_by_key(reaches[place], reach, Reach::rank);
+                    }
+                    if reaches[place].edge.weight <= reaches[nearest].edge.weight
+                        && reaches[place].rank() < reaches[nearest].rank()
+                    {
+                        nearest = place;
+                    }
                 }
-                reaches.iter().map(Reach::rank).zip(first..).min()
+                (reaches[nearest].rank(), first + nearest)
             })?;
-        place = nearest.into_iter().flatten().min().map_or(0, |(_, place)| place);
+        place = nearest.into_iter().min().map_or(0, |(_, place)| place);
         run.advance(2.0 * outside.len() as f64 / (items.len() as f64).powi(2));
     }
     Ok(forest)

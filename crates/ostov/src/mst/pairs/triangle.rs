@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::{Pairs, Repeats, unfiltered};
+use super::{Pairs, Repeats, table, unfiltered};
 use crate::edge::Ranked;
 use crate::kernel::lanes::{LANES, set_bits};
 use crate::mst::lineup::Lineup;
@@ -38,6 +38,18 @@ pub(crate) trait Triangle: Sync {
         columns: Range<usize>,
         scratch: &'a mut Vec<f64>,
     ) -> &'a [f64];
+
+    /// Sets the weights of scattered edges, up to one that is not finite.
+    fn gather(&self, edges: &mut [Edge]) {
+        let scratch = &mut Vec::new();
+        for edge in edges {
+            let (row, column) = edge.rows();
+            edge.weight = self.weights(row, column..column + 1, scratch)[0];
+            if !edge.weight.is_finite() {
+                return;
+            }
+        }
+    }
 }
 
 impl dyn Triangle + '_ {
@@ -45,13 +57,11 @@ impl dyn Triangle + '_ {
     pub fn solve(&self, plan: &Plan, run: &Run) -> Result<Vec<Edge>, Error> {
         let reader =
             Reader { triangle: self, weighting: plan.weighting, fault: OnceLock::new(), run };
-        let repeats = Repeats::none(self.len());
-        let cores = kruskal::cores(&reader, &repeats, plan.weighting.min_samples, run);
-        let forest = cores.and_then(|cores| match plan.algorithm {
-            Algorithm::Auto | Algorithm::Kruskal => reader.forest(&cores, &repeats.distinct),
-            algorithm => unfiltered(&reader, &cores, &repeats.distinct, algorithm, run),
-        });
-        reader.fault.into_inner().map_or(forest.map(reach::edges).map_err(Error::from), Err)
+        let forest = match table::suits(self.len(), plan) {
+            true => reader.table().and_then(|distances| table::tree(distances, run)),
+            false => reader.solve(plan).map(reach::edges),
+        };
+        reader.fault.into_inner().map_or(forest.map_err(Error::from), Err)
     }
 }
 
@@ -63,6 +73,38 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    fn solve(&self, plan: &Plan) -> Result<Vec<Reach>, Cancelled> {
+        let repeats = Repeats::none(self.len());
+        let cores = kruskal::cores(self, &repeats, plan.weighting.min_samples, self.run)?;
+        match plan.algorithm {
+            Algorithm::Auto | Algorithm::Kruskal => self.forest(&cores, &repeats.distinct),
+            algorithm => unfiltered(self, &cores, &repeats.distinct, algorithm, self.run),
+        }
+    }
+
+    /// All the distances, as a square.
+    fn table(&self) -> Result<Vec<f64>, Cancelled> {
+        let len = self.len();
+        let mut table = vec![0.0; len * len];
+        self.run.for_each(table.chunks_mut(len).enumerate(), |(row, cells)| {
+            let scratch = &mut Vec::new();
+            for stretch in ranges(len - row - 1, self.triangle.stretch()) {
+                let columns = row + 1 + stretch.start..row + 1 + stretch.end;
+                let distances = self.distances(row, columns.clone(), scratch);
+                cells[columns].iter_mut().zip(distances).for_each(|(cell, value)| *cell = value);
+            }
+            self.run.advance(1.0 / len as f64);
+        })?;
+        for row in 1..len {
+            let (above, cells) = table.split_at_mut(row * len);
+            cells
+                .iter_mut()
+                .zip(above.chunks_exact(len))
+                .for_each(|(cell, other)| *cell = other[row]);
+        }
+        self.run.check().map(|()| table)
+    }
+
     fn forest(&self, cores: &Cores, rows: &[u32]) -> Result<Vec<Reach>, Cancelled> {
         let (len, run) = (rows.len(), self.run);
         // In order of their reversed bits, the first few rows are always evenly spread.
@@ -99,7 +141,9 @@ impl Reader<'_> {
         let is_wanted = !columns.is_empty() && self.run.check().is_ok();
         let weights =
             if is_wanted { self.triangle.weights(row, columns.clone(), scratch) } else { &[] };
-        if let Some(place) = weights.iter().position(|weight| !weight.is_finite()) {
+        if !weights.iter().fold(true, |all, weight| all & weight.is_finite())
+            && let Some(place) = weights.iter().position(|weight| !weight.is_finite())
+        {
             self.refuse((row, columns.start + place), weights[place]);
         }
         weights.iter().map(|&weight| self.weighting.distance(weight))
@@ -205,10 +249,16 @@ impl Pairs for Reader<'_> {
     }
 
     fn weigh(&self, edges: &mut [Edge]) {
-        let scratch = &mut Vec::new();
-        for edge in edges {
-            let (row, column) = edge.rows();
-            edge.weight = self.distances(row, column..column + 1, scratch).next().unwrap_or(0.0);
+        for edges in
+            edges.chunks_mut(self.triangle.stretch()).take_while(|_| self.run.check().is_ok())
+        {
+            self.triangle.gather(edges);
+            for edge in edges {
+                if !edge.weight.is_finite() {
+                    self.refuse(edge.rows(), edge.weight);
+                }
+                edge.weight = self.weighting.distance(edge.weight);
+            }
         }
     }
 }
