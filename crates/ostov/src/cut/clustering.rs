@@ -41,6 +41,9 @@ impl Clustering {
     /// The spacing stays that of the cut.
     #[must_use]
     pub fn min_size(self, min_size: usize) -> Self {
+        if min_size <= 1 {
+            return self;
+        }
         let sizes = self.sizes();
         let kept =
             |&label: &i32| usize::try_from(label).ok().filter(|&label| sizes[label] >= min_size);

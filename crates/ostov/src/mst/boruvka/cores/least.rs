@@ -8,7 +8,7 @@ use fearless_simd::{f64x8, prelude::*};
 use crate::kernel::lanes::Lanes;
 
 /// The highest rank for which the numbers are kept in order.
-const ORDERED: usize = 48;
+const ORDERED: usize = 32;
 
 pub(super) struct Least<S: Simd> {
     rank: usize,
@@ -54,8 +54,9 @@ impl<S: Simd> Least<S> {
             self.narrow(self.rank + self.rank / 8);
             let mut kept = 0;
             for index in 0..self.lines.len() {
-                self.lines[kept] = self.lines[index];
-                kept += usize::from(self.lines[kept].simd_lt(self.limit).any_true());
+                let line = self.lines[index];
+                self.lines[kept] = line;
+                kept += usize::from(line.simd_lt(self.limit).any_true());
             }
             self.lines.truncate(kept);
             self.due = kept + self.rank.max(kept) / 2;
@@ -88,16 +89,16 @@ impl<S: Simd> Least<S> {
     /// Lowers the limit until it is the answer, or no more than `most` numbers are within it.
     #[inline(always)]
     fn narrow(&mut self, most: usize) {
-        let zero = f64x8::splat(self.limit.simd, 0.0);
+        let (zero, one) = (f64x8::splat(self.limit.simd, 0.0), f64x8::splat(self.limit.simd, 1.0));
         let (mut low, mut high, mut middle) = (zero, self.limit, self.limit);
         loop {
             // Moving each bound to the nearest number skips gaps of any size, and ends on ties.
             let (mut count, mut below, mut above) = (zero, zero, high);
             for &line in &self.lines {
                 let is_below = line.simd_lt(middle);
-                count = is_below.select(count + 1.0, count);
-                below = is_below.select(below.max(line), below);
-                above = is_below.select(above, above.min(line));
+                count += is_below.select(one, zero);
+                below = below.max(is_below.select(line, zero));
+                above = above.min(is_below.select(high, line));
             }
             let is_enough = count.simd_ge(self.rank as f64);
             high = is_enough.select(below, high);
