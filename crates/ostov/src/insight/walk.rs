@@ -34,20 +34,13 @@ impl Tree {
         starts: impl IntoIterator<Item = usize>,
         follows: impl Fn(&Edge) -> bool,
     ) -> Vec<Visit> {
-        // Each item's neighbours lie side by side, the closest first, with the indices of the edges.
-        let followed = || self.edges.iter().enumerate().filter(|(_, edge)| follows(edge));
-        let mut firsts = vec![0u32; self.items + 1];
-        for (_, edge) in followed() {
-            firsts[edge.low as usize] += 1;
-            firsts[edge.high as usize] += 1;
-        }
-        (0..self.items).for_each(|item| firsts[item + 1] += firsts[item]);
-        let mut links = vec![(0, 0); firsts[self.items] as usize];
-        for (index, edge) in followed().rev() {
-            for (item, other) in [(edge.low, edge.high), (edge.high, edge.low)] {
-                firsts[item as usize] -= 1;
-                links[firsts[item as usize] as usize] = (other, index as u32);
-            }
+        // Each item's edges are a linked list, the closest first.
+        const END: u32 = u32::MAX;
+        let (mut firsts, mut nexts) = (vec![END; self.items], vec![[END; 2]; self.edges.len()]);
+        for (index, edge) in self.edges.iter().enumerate().rev().filter(|(_, edge)| follows(edge)) {
+            let ends = [edge.low, edge.high];
+            nexts[index] =
+                ends.map(|end| std::mem::replace(&mut firsts[end as usize], index as u32));
         }
         let (mut visits, mut is_seen, mut done) = (Vec::new(), vec![false; self.items], 0);
         for start in starts {
@@ -56,13 +49,14 @@ impl Tree {
             }
             while let Some(&Visit { item, .. }) = visits.get(done) {
                 done += 1;
-                for &(other, index) in &links[firsts[item] as usize..firsts[item + 1] as usize] {
-                    if !std::mem::replace(&mut is_seen[other as usize], true) {
-                        visits.push(Visit {
-                            item: other as usize,
-                            from: Some((item, index as usize)),
-                        });
+                let mut index = firsts[item];
+                while index != END {
+                    let (low, high) = self.edges[index as usize].rows();
+                    let other = low + high - item;
+                    if !std::mem::replace(&mut is_seen[other], true) {
+                        visits.push(Visit { item: other, from: Some((item, index as usize)) });
                     }
+                    index = nexts[index as usize][usize::from(item == high)];
                 }
             }
         }
