@@ -1,11 +1,11 @@
 """Everything that `sweep.py` times, with the ways to reach it and its peers."""
 
-import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+import numpy as np
 from scipy.cluster.hierarchy import fcluster
 
 import formats
@@ -15,6 +15,8 @@ import peers
 from kinds import GRAPH, MATRIX, NARROW, WIDE, Kind
 
 Job = Callable[[Any], object]
+
+MOST_RUNS = 20  # of one job on one input
 
 
 @dataclass(frozen=True)
@@ -148,18 +150,24 @@ def estimators() -> Iterator[Feature]:
         command = f"cluster INPUT -o out.csv {flags}"
         yield Feature(type(model).__name__, NARROW, model.fit_predict, command, peers=(rival,))
     for kind in (NARROW, WIDE):
-        yield Feature(f"{NAMES[kind]} add", kind, add, prepare=nearly_all)
+        yield Feature(f"{NAMES[kind]} add", kind, Growth.add, peers=(Growth.build,), prepare=Growth)
 
 
-def nearly_all(points: Any) -> tuple[Any, Any]:
-    known = len(points) * 99 // 100
-    catalogue = ostov.Catalogue(points[:known])
-    catalogue.cut(threshold=catalogue.tree.weights[known // 2])
-    return catalogue, points[known:]
+class Growth:
+    """A catalogue of most of the points, and the rest in a batch for each time that a job runs."""
 
+    def __init__(self, points: Any) -> None:
+        known = len(points) * 4 // 5
+        self.points, self.batches = points[:known], np.array_split(points[known:], MOST_RUNS)
+        self.catalogue = ostov.Catalogue(self.points)
+        self.threshold = self.catalogue.tree.weights[known // 2]
+        self.catalogue.cut(threshold=self.threshold)
 
-def add(prepared: tuple[Any, Any]) -> None:
-    copy.deepcopy(prepared[0]).add(prepared[1])
+    def add(self) -> None:
+        self.catalogue.add(self.batches.pop())
+
+    def build(self) -> None:
+        build(self.points).cut(threshold=self.threshold)
 
 
 def readers() -> Iterator[Feature]:

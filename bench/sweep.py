@@ -30,7 +30,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import formats
-from features import GROUPS, Feature, Job
+from features import GROUPS, MOST_RUNS, Feature, Job
 from items import Graph
 from kinds import Kind
 from report import duration, print_row
@@ -76,7 +76,7 @@ class Routes:
 
     def best(self, job: Callable[[], object]) -> float:
         times: list[float] = []
-        while sum(times) < ENOUGH_SECONDS and len(times) < 20:
+        while sum(times) < ENOUGH_SECONDS and len(times) < MOST_RUNS:
             start = self.clock()
             job()
             times.append(self.clock() - start)
