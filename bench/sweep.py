@@ -64,12 +64,13 @@ class Routes:
 
     def __init__(self, args: argparse.Namespace, folder: Path) -> None:
         self.args, self.folder = args, folder
+        self.has_rust = args.rust.exists() and not args.cpu
         self.clock = cpu_time if args.cpu else time.perf_counter
 
     def of(self, feature: Feature) -> dict[str, Callable[[Data], float]]:
         routes = {
             "Python": feature.python and self.python,
-            "Rust": feature.rust and self.args.rust.exists() and self.rust,
+            "Rust": feature.rust and self.has_rust and self.rust,
             "command": feature.command and self.command,
         }
         return {name: partial(route, feature) for name, route in routes.items() if route}
@@ -168,7 +169,7 @@ def main() -> int:
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=shapes)
     parser.add_argument("--seed", type=int, default=0, help="picks other random data")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the usual sizes")
-    parser.add_argument("--cpu", action="store_true", help="CPU time, except through Rust")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, and no rows through Rust")
     parser.add_argument("--verbose", action="store_true", help="a row for every shape")
     parser.add_argument(
         "--command",
