@@ -182,7 +182,7 @@ impl<'a> Builder<'a> {
         Ok(EdgeStream::new(self.job()?.plan))
     }
 
-    fn job(self) -> Result<Job<'a, 'static>, Error> {
+    pub(crate) fn job(self) -> Result<Job<'a, 'static>, Error> {
         let Self { algorithm, threads, weighting, progress, level } = self;
         weighting.check()?;
         let level = level.unwrap_or_else(Level::new);

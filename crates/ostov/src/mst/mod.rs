@@ -5,7 +5,7 @@ mod choose;
 mod contract;
 mod job;
 mod kruskal;
-mod lineup;
+pub(crate) mod lineup;
 mod merge;
 pub(crate) mod pairs;
 mod prim;

@@ -34,8 +34,8 @@ impl<'a, B: Bound> Tiles<'a, B> {
         lineup: &'a Lineup,
         run: &Run,
     ) -> Result<Self, Cancelled> {
-        let (blocks, coarse) =
-            (pack(bound, &lineup.items, run)?, coarse_bound(pairs, lineup, run)?);
+        let blocks = pack(bound, &lineup.items, run)?;
+        let coarse = coarse_bound(pairs, lineup, &lineup.items, run)?;
         Ok(Self { pairs, lineup, bound, blocks, coarse })
     }
 
@@ -96,10 +96,11 @@ impl<'a, B: Bound> Tiles<'a, B> {
     }
 }
 
-/// The bound on whole blocks, if it rules out a fair share of the pairs among a sample of them.
-fn coarse_bound<'a>(
+/// The bound on the blocks of `order`, if it rules out a fair share of the pairs in a sample.
+pub(super) fn coarse_bound<'a>(
     pairs: &'a dyn Pairs,
     lineup: &Lineup,
+    order: &[u32],
     run: &Run,
 ) -> Result<Option<Box<dyn Blocks + 'a>>, Cancelled> {
     const SIDE: usize = 8;
@@ -118,5 +119,5 @@ fn coarse_bound<'a>(
     let near = sample.near(0..SIDE, row_limits, SIDE..2 * SIDE, column_limits);
     let near: u32 = near.into_iter().map(u32::count_ones).sum();
     let pays = f64::from(near) < 0.85 * (SIDE * SIDE) as f64;
-    if pays { pairs.blocks(&lineup.items, run) } else { Ok(None) }
+    if pays { pairs.blocks(order, run) } else { Ok(None) }
 }
