@@ -45,6 +45,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "dask":
+            return import_module("ostov.dask")
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'ostov' has no attribute {name!r}")
         globals()[name] = getattr(import_module(_MODULE_OF[name]), name)

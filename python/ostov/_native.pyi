@@ -1,13 +1,13 @@
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import Any, SupportsIndex, final
+from typing import Any, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from ostov._insight import Candidate, Cluster, Explanation
-from ostov._items import Items
+from ostov._items import Edges, Items
 from ostov._records import Records
 from ostov._spacing import Spacing
 
@@ -15,6 +15,7 @@ __all__ = [
     "VERSION",
     "Densities",
     "Layout",
+    "Solver",
     "Store",
     "Tree",
     "check_cut",
@@ -130,6 +131,53 @@ class Layout:
     def aspect(self) -> float | None: ...
     def positions(self) -> NDArray[np.float64]: ...
     def lines(self, tree: Tree) -> tuple[NDArray[np.float64], NDArray[np.uintp]]: ...
+
+_Rows: TypeAlias = NDArray[np.uint32]
+_Forest: TypeAlias = tuple[_Rows, _Rows, NDArray[np.float64]]
+
+@final
+class Solver:
+    def __new__(
+        cls,
+        metric: object,
+        algorithm: str,
+        max_distance: float | None,
+        n_jobs: int | None,
+        similarity: bool,
+        *,
+        p: float | None = None,
+        box: ArrayLike | None = None,
+        unit: str | None = None,
+        tolerance: float | None = None,
+        packed: bool = False,
+        min_called: float | None = None,
+    ) -> Solver: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def has_cells(self) -> bool: ...
+    def span(self, data: NDArray[Any], rows: _Rows) -> _Forest: ...
+    def across(
+        self,
+        data: NDArray[Any],
+        rows: _Rows,
+        sides: NDArray[np.bool_],
+        known: Sequence[_Forest] | None = None,
+    ) -> _Forest: ...
+    def cuts(self, sample: NDArray[Any], cells: int) -> bytes: ...
+    def deal(self, cuts: bytes, data: NDArray[Any], ends: Sequence[int]) -> list[_Rows]: ...
+    def chart(self, data: NDArray[Any], rows: _Rows) -> tuple[_Forest, bytes, _Rows, _Rows]: ...
+    def atlas(self, charts: Sequence[bytes | None], leaders: NDArray[Any]) -> bytes: ...
+    def borders(
+        self, atlas: bytes, cell: int, data: NDArray[Any], groups: _Rows
+    ) -> list[tuple[int, _Rows]]: ...
+    def check(self, edges: Edges, merged: bool) -> tuple[_Forest, int]: ...
+    @staticmethod
+    def count_items(items: int, rows: int) -> int: ...
+    def merge(self, forests: Sequence[_Forest]) -> _Forest: ...
+    def finish(
+        self, n_items: int, forests: Sequence[_Forest], ids: NDArray[Any] | None = None
+    ) -> Tree: ...
 
 @final
 class Store:

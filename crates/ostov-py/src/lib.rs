@@ -17,6 +17,7 @@ mod input;
 mod insight;
 mod numbering;
 mod output;
+mod parts;
 mod pickle;
 mod pictures;
 mod settings;
@@ -43,6 +44,7 @@ mod _native {
         densities::{Densities, check_hdbscan},
         insight::{near_ids, outlines, path, scan},
         numbering::{number_rows, number_strings},
+        parts::Solver,
         pickle::restore_tree,
         pictures::{
             Layout, dendrogram, measure, palette, spacing_curve, suggested_clusters, write_report,

@@ -38,6 +38,7 @@ mod kernel;
 mod linkage;
 mod metric;
 mod mst;
+pub mod parts;
 mod reach;
 mod run;
 mod sample;
