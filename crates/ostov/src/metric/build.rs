@@ -28,9 +28,7 @@ impl Metric {
         }
         let built = match items {
             Items::Points(points) if !points.sides.is_empty() => {
-                let unused = Error::UnusedOption { option: "box", metric: self };
-                let norm = self.norm().filter(|(_, projection)| projection.is_none());
-                Some(periodic::build(*points, norm.ok_or(unused)?.0, job))
+                Some(periodic::build(*points, self.box_norm()?, job))
             }
             Items::Points(points) => self.on_points(*points, job),
             Items::Strings(strings) => self.on_strings(strings, job),
@@ -82,8 +80,14 @@ impl Metric {
         if self.is_share() { coordinates.max(1) as f64 } else { 1.0 }
     }
 
+    /// The metric as a norm in a periodic box.
+    pub(super) fn box_norm(self) -> Result<AnyNorm, Error> {
+        let norm = self.norm().filter(|(_, projection)| projection.is_none());
+        Ok(norm.ok_or(Error::UnusedOption { option: "box", metric: self })?.0)
+    }
+
     /// The metric as a norm after an optional projection of each row, if it is one.
-    fn norm(self) -> Option<(AnyNorm, Option<Projection>)> {
+    pub(super) fn norm(self) -> Option<(AnyNorm, Option<Projection>)> {
         let plain = |norm| Some((norm, None));
         let angular = |projection| Some((AnyNorm::Squares(Squares::Half), Some(projection)));
         match self {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::Squares;
 use crate::mst::{self, Job};
+use crate::run::Run;
 use crate::{Error, Points, Tree, ValueFault};
 
 const EARTH_RADIUS_KM: f64 = 6371.0088;
@@ -29,6 +30,11 @@ impl Unit {
     pub const NAMES: &[&str] = &["km", "m", "mi", "deg", "arcsec"];
     const ALL: [Self; 5] =
         [Self::Kilometres, Self::Metres, Self::Miles, Self::Degrees, Self::Arcseconds];
+
+    /// Between unit vectors.
+    pub(super) fn norm(self) -> Squares {
+        Squares::Arc { diameter: 2.0 * self.per_radian() }
+    }
 
     fn per_radian(self) -> f64 {
         match self {
@@ -57,25 +63,30 @@ impl fmt::Display for Unit {
 }
 
 pub(super) fn build(places: Points, unit: Unit, job: Job) -> Result<Tree, Error> {
+    let (plan, norm) = (job.plan, unit.norm());
+    job.run(mst::is_brief(places.rows(), 3, norm, &plan), |run| {
+        let vectors = unit_vectors(places, run)?;
+        mst::span(Points::new(vectors.as_flattened(), 3)?, norm, None, &plan, run)
+    })
+}
+
+pub(super) fn unit_vectors(places: Points, run: &Run) -> Result<Vec<[f64; 3]>, Error> {
     if places.columns() != 2 {
         return Err(Error::NotPlaces { columns: places.columns() });
     }
-    let (plan, norm) = (job.plan, Squares::Arc { diameter: 2.0 * unit.per_radian() });
-    job.run(mst::is_brief(places.rows(), 3, norm, &plan), |run| {
-        places.check_finite(run)?;
-        let vectors = run.buffer(places.rows(), |row| {
-            let mut place = [0.0; 2];
-            places.load(row, &mut place);
-            unit_vector(place)
-        });
-        if let Some(row) = vectors.iter().position(|vector| vector[0].is_nan()) {
-            return Err(match places.value(row, 0).abs() > 90.0 {
-                true => places.bad_value(row, 0, ValueFault::NotLatitude),
-                false => places.bad_value(row, 1, ValueFault::NotLongitude),
-            });
+    places.check_finite(run)?;
+    let vectors = run.buffer(places.rows(), |row| {
+        let mut place = [0.0; 2];
+        places.load(row, &mut place);
+        unit_vector(place)
+    });
+    match vectors.iter().position(|vector| vector[0].is_nan()) {
+        Some(row) if places.value(row, 0).abs() > 90.0 => {
+            Err(places.bad_value(row, 0, ValueFault::NotLatitude))
         }
-        mst::span(Points::new(vectors.as_flattened(), 3)?, norm, None, &plan, run)
-    })
+        Some(row) => Err(places.bad_value(row, 1, ValueFault::NotLongitude)),
+        None => Ok(vectors),
+    }
 }
 
 /// NaN if the place is not on the globe.

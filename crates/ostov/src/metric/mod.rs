@@ -21,6 +21,7 @@ mod norm;
 mod periodic;
 pub(crate) mod planes;
 mod precomputed;
+mod space;
 mod survey;
 pub(crate) mod tally;
 mod tolerance;
@@ -35,6 +36,7 @@ pub use haversine::Unit;
 pub use named::MetricOptions;
 pub(crate) use norm::{Costs, DOUBT, Key, NarrowNorm, Norm};
 pub use precomputed::Rounding;
+pub(crate) use space::Space;
 
 use crate::{Error, Weighting};
 

@@ -37,29 +37,38 @@ pub(super) use with_norm;
 
 pub(super) fn build(points: Points, norm: AnyNorm, job: Job) -> Result<Tree, Error> {
     let (plan, columns) = (job.plan, points.columns());
-    let sides: Vec<_> =
-        points.sides.iter().map(|side| side.min(f64::MAX)).cycle().take(columns).collect();
-    let norm = Periodic { sides: &sides, norm };
+    let norm = Periodic { sides: &sides(points), norm };
     job.run(mst::is_brief(points.rows(), columns, norm, &plan), |run| {
-        points.check_exact()?;
-        points.check_finite(run)?;
-        let wrapped = run.buffer(points.rows() * columns, |index| {
-            let (value, side) = (points.values.get(index), sides[index % columns]);
-            // The remainder of a tiny negative value rounds up to the whole side.
-            if (0.0..side).contains(&value) || side == f64::MAX {
-                value
-            } else {
-                value.rem_euclid(side) % side
-            }
-        });
-        mst::span(Points::new(&wrapped, columns)?, norm, None, &plan, run)
+        mst::span(Points::new(&wrapped(points, run)?, columns)?, norm, None, &plan, run)
     })
 }
 
+/// The side of the box in each column. An open one is the greatest number.
+pub(super) fn sides(points: Points) -> Vec<f64> {
+    let sides = if points.sides.is_empty() { &[f64::MAX] } else { points.sides };
+    sides.iter().map(|side| side.min(f64::MAX)).cycle().take(points.columns()).collect()
+}
+
+/// The values of the points, moved into their box.
+pub(super) fn wrapped(points: Points, run: &Run) -> Result<Vec<f64>, Error> {
+    points.check_exact()?;
+    points.check_finite(run)?;
+    let sides = sides(points);
+    Ok(run.buffer(points.rows() * sides.len(), |index| {
+        let (value, side) = (points.values.get(index), sides[index % sides.len()]);
+        // The remainder of a tiny negative value rounds up to the whole side.
+        if (0.0..side).contains(&value) || side == f64::MAX {
+            value
+        } else {
+            value.rem_euclid(side) % side
+        }
+    }))
+}
+
 #[derive(Clone, Copy)]
-struct Periodic<'a> {
-    sides: &'a [f64],
-    norm: AnyNorm,
+pub(super) struct Periodic<'a> {
+    pub sides: &'a [f64],
+    pub norm: AnyNorm,
 }
 
 impl Norm for Periodic<'_> {

@@ -13,6 +13,11 @@ pub(crate) enum Task<'a> {
     Span,
     /// The same, given the tree of the first rows.
     Extend(&'a Tree),
+    /// The same, given the trees of the rows before `split` and of the rest, as one forest.
+    Join {
+        known: &'a Tree,
+        split: usize,
+    },
     /// The lightest from each of some rows to the first `known`.
     Nearest {
         rows: &'a [u32],

@@ -1,6 +1,10 @@
 //! Items in the leaf order of a forest's dendrogram. The heaviest edge on the path between any two
 //! is then the heaviest of the *gaps* between them.
 
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
 use crate::bound::Trial;
 use crate::reach::Reach;
 use crate::sample::spread;
@@ -8,15 +12,12 @@ use crate::sets::Sets;
 
 /// The gap between items that the forest does not connect.
 const OPEN: u32 = u32::MAX;
-const STRETCH: usize = 256;
+const STRETCH: usize = 64;
 const TRIAL_ITEMS: usize = 192;
 
-pub(super) struct Lineup<'a> {
+pub(crate) struct Lineup<'a> {
     pub items: Vec<u32>,
-    /// The gap after each item, as an index into the forest's sorted edges.
-    gaps: Vec<u32>,
-    /// The heaviest of each whole stretch of gaps.
-    stretches: Vec<u32>,
+    pub gaps: Gaps,
     forest: &'a [Reach],
     /// What stands for an open gap: it comes after every edge that is wanted.
     open: Reach,
@@ -38,24 +39,21 @@ impl<'a> Lineup<'a> {
             lasts[front] = lasts[back];
         }
 
-        let open = Reach::after(max_distance);
-        let mut lineup =
-            Self { items: Vec::new(), gaps: Vec::new(), stretches: Vec::new(), forest, open };
+        let (mut items, mut gaps) = (Vec::new(), Vec::new());
         for root in (0..waiting.len()).filter(|&row| sets.root(row) == row) {
             let (mut row, mut gap) = (root as u32, 0);
             while gap != OPEN {
                 if waiting[row as usize] {
-                    lineup.items.push(row);
-                    lineup.gaps.push(0);
+                    items.push(row);
+                    gaps.push(0);
                 }
                 (row, gap) = links[row as usize];
-                if let Some(last) = lineup.gaps.last_mut() {
+                if let Some(last) = gaps.last_mut() {
                     *last = gap.max(*last);
                 }
             }
         }
-        lineup.stretches = lineup.gaps.chunks_exact(STRETCH).map(heaviest).collect();
-        lineup
+        Self { items, gaps: Gaps::new(gaps), forest, open: Reach::after(max_distance) }
     }
 
     /// The edge that a pair has to come before, if this is the heaviest gap between them.
@@ -80,21 +78,15 @@ impl<'a> Lineup<'a> {
 
     /// The heaviest gap between two places; 0 if they are the same.
     pub fn gap_between(&self, a: usize, b: usize) -> u32 {
-        let (start, end) = (a.min(b), a.max(b));
-        let whole = start.div_ceil(STRETCH)..end / STRETCH;
-        if whole.is_empty() {
-            return heaviest(&self.gaps[start..end]);
-        }
-        let ends = [&self.gaps[start..whole.start * STRETCH], &self.gaps[whole.end * STRETCH..end]];
-        heaviest(&self.stretches[whole]).max(heaviest(ends[0])).max(heaviest(ends[1]))
+        self.gaps.heaviest(a.min(b)..a.max(b))
     }
 
     /// The heaviest gap between `pivot` and each of some `places`. Between any two of them, the
     /// heaviest is at most the greater of theirs, and is just that if the pivot lies between.
-    pub fn gaps_from(&self, pivot: usize, places: std::ops::Range<usize>) -> Vec<u32> {
+    pub fn gaps_from(&self, pivot: usize, places: Range<usize>) -> Vec<u32> {
         let nearest = pivot.clamp(places.start, places.end - 1);
         let gap = self.gap_between(pivot, nearest);
-        outward(&self.gaps[places.start..places.end - 1], nearest - places.start, gap)
+        outward(&self.gaps.levels[0][places.start..places.end - 1], nearest - places.start, gap)
     }
 
     /// The same for any rising `places`, given the heaviest gap from each to the next.
@@ -104,6 +96,37 @@ impl<'a> Lineup<'a> {
         let before = split.checked_sub(1).map(|last| outward(&steps[..last], last, gap(last)));
         let after = (split < places.len()).then(|| outward(&steps[split..], 0, gap(split)));
         before.into_iter().chain(after).flatten().collect()
+    }
+}
+
+/// The gap after each item, as an index into the forest's sorted edges.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Gaps {
+    /// The gaps, and then the heaviest of each whole stretch of the level before.
+    levels: Vec<Vec<u32>>,
+}
+
+impl Gaps {
+    fn new(gaps: Vec<u32>) -> Self {
+        let above = |level: &Vec<u32>| {
+            (level.len() >= STRETCH).then(|| level.chunks_exact(STRETCH).map(heaviest).collect())
+        };
+        Self { levels: std::iter::successors(Some(gaps), above).collect() }
+    }
+
+    /// 0 for no gaps.
+    pub fn heaviest(&self, Range { mut start, mut end }: Range<usize>) -> u32 {
+        let mut most = 0;
+        for level in &self.levels {
+            let whole = start.div_ceil(STRETCH)..end / STRETCH;
+            if whole.is_empty() {
+                return most.max(heaviest(&level[start..end]));
+            }
+            let ends = [&level[start..whole.start * STRETCH], &level[whole.end * STRETCH..end]];
+            most = most.max(heaviest(ends[0])).max(heaviest(ends[1]));
+            Range { start, end } = whole;
+        }
+        most
     }
 }
 

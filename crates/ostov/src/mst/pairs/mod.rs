@@ -10,7 +10,8 @@ mod triangle;
 pub(crate) use repeats::Repeats;
 pub(crate) use triangle::Triangle;
 
-use super::{Algorithm, Plan, Task, kruskal};
+use super::kruskal::{self, extension};
+use super::{Algorithm, Plan, Task};
 use crate::bound::{Blocks, Bound, Exact};
 use crate::reach::{self, Cores, Reach};
 use crate::run::{Cancelled, Run};
@@ -74,14 +75,21 @@ pub(crate) fn solve<B: Bound>(
     plan: &Plan,
     run: &Run,
 ) -> Result<Vec<Edge>, Error> {
-    match (plan.task, plan.algorithm) {
-        (Task::Nearest { rows, known }, _) => return Ok(nearest::edges(pairs, rows, known, run)?),
-        (Task::Extend(tree), Algorithm::Auto | Algorithm::Kruskal) if !pairs.has_index() => {
-            if let Some(forest) = kruskal::extension::forest(pairs, &bound()?, tree, run)? {
-                return Ok(reach::edges(forest));
-            }
+    let extends = || {
+        matches!(plan.algorithm, Algorithm::Auto | Algorithm::Kruskal)
+            && plan.weighting.min_samples == 1
+            && !pairs.has_index()
+    };
+    let extended = match plan.task {
+        Task::Nearest { rows, known } => return Ok(nearest::edges(pairs, rows, known, run)?),
+        Task::Extend(tree) if extends() => extension::forest(pairs, &bound()?, tree, run)?,
+        Task::Join { known, split } if extends() => {
+            extension::join(pairs, bound()?, known, split, run)?
         }
-        _ => {}
+        _ => None,
+    };
+    if let Some(forest) = extended {
+        return Ok(reach::edges(forest));
     }
     let repeats = pairs.repeats(run)?;
     let (items, min_samples) = (&repeats.distinct, plan.weighting.min_samples);

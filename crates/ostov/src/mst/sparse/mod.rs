@@ -7,6 +7,7 @@ mod prim;
 mod source;
 
 pub(crate) use self::neighbourhoods::Neighbourhoods;
+pub(crate) use self::source::implied_items;
 use self::source::{Checked, Source};
 use super::{Algorithm, Job};
 use crate::run::{Cancelled, Run};

@@ -18,6 +18,15 @@ const BATCH_EDGES: usize = 1 << 9;
 const ALWAYS_ALLOWED: usize = 10_000_000;
 const ITEMS_PER_EDGE: usize = 100;
 
+/// The number of `items` that the highest in so many `edges` implies, unless it is a mistake.
+pub(crate) fn implied_items(items: usize, edges: usize) -> Result<usize, Error> {
+    check_item_count(items)?;
+    if items > ALWAYS_ALLOWED.max(ITEMS_PER_EDGE.saturating_mul(edges)) {
+        return Err(Error::SparseNumbers { highest: items - 1, edges });
+    }
+    Ok(items)
+}
+
 pub(crate) trait Source: Sync {
     fn len(&self) -> usize;
 
@@ -99,14 +108,7 @@ impl<'a> Checked<'a> {
                 count as usize
             })?;
             checked.finish()?;
-            checked.items = counts.into_iter().max().unwrap_or(0);
-            check_item_count(checked.items)?;
-            if checked.items > ALWAYS_ALLOWED.max(ITEMS_PER_EDGE * graph.edges) {
-                return Err(Error::SparseNumbers {
-                    highest: checked.items - 1,
-                    edges: graph.edges,
-                });
-            }
+            checked.items = implied_items(counts.into_iter().max().unwrap_or(0), graph.edges)?;
         }
         Ok(checked)
     }

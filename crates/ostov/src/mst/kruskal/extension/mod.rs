@@ -1,26 +1,25 @@
-//! Adding items to a tree: the same pass, over only the pairs that have a new item.
+//! Adding items to a tree, or joining two: the same pass, over only the pairs not yet seen.
 //!
-//! No pair of old items can enter the tree unless it was in it, and the old tree with each new item
-//! hung on a near old one makes the rough forest.
+//! No pair within a tree's items can enter the result unless it was in that tree. The known edges,
+//! with each later item hung on a near earlier one, make the rough forest.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod sweep;
 
-use super::tiles::PANEL;
+use self::sweep::Sweep;
 use super::{pack, rough};
-use crate::bound::{BLOCK, Bound, Side};
-use crate::edge::Ranked;
+use crate::bound::{BLOCK, Bound};
 use crate::mst::lineup::Lineup;
-use crate::mst::merge::{Pool, merge};
+use crate::mst::merge::merge;
 use crate::mst::pairs::Pairs;
 use crate::reach::{Cores, Reach};
-use crate::run::{Cancelled, Run, ranges};
+use crate::run::{Cancelled, Run};
 use crate::sample::spread;
 use crate::{Edge, Tree};
 
 /// A new item is hung on the nearest of one in this many old ones.
 const OLD_PER_PIVOT: usize = 24;
-/// The columns of a tile share one pivot, so a short tile has tighter limits.
-const TILE_COLUMNS: usize = 8 * BLOCK;
+/// In a join, one good edge serves a whole branch of the later tree.
+const JOINED_PER_PIVOT: usize = 64;
 /// A pair that is weighed costs as much as this many in a pass.
 const PAIRS_PER_SURVIVOR: usize = 100;
 
@@ -32,78 +31,52 @@ pub(in crate::mst) fn forest(
     old: &Tree,
     run: &Run,
 ) -> Result<Option<Vec<Reach>>, Cancelled> {
-    let (known, budget) = (old.items, old.distinct_pairs() / PAIRS_PER_SURVIVOR + 32 * pairs.len());
     let (len, rows) = (pairs.len(), Vec::from_iter(0..pairs.len() as u32));
-    let new = &rows[known..];
+    let mut forest = rough::forest(pairs, bound, &rows[old.items..], run)?;
+    forest.extend(hang(pairs, bound, old, (old.items, OLD_PER_PIVOT), run)?);
+    let forest = merge(len, forest, run)?;
+    let lineup = Lineup::new(len, pairs.max_distance(), &forest, &rows);
+    let sweep = Sweep::new(pairs, bound, &lineup, old.items..len, 0..len, run)?;
+    sweep.complete(&forest, budget(old, len), run)
+}
+
+/// The same, given the `known` forests of the rows before `split` and of the rest.
+pub(in crate::mst) fn join(
+    pairs: &dyn Pairs,
+    mut bound: impl Bound,
+    known: &Tree,
+    split: usize,
+    run: &Run,
+) -> Result<Option<Vec<Reach>>, Cancelled> {
+    let (len, rows) = (pairs.len(), Vec::from_iter(0..pairs.len() as u32));
+    let forest = merge(len, hang(pairs, &bound, known, (split, JOINED_PER_PIVOT), run)?, run)?;
+    let lineup = Lineup::new(len, pairs.max_distance(), &forest, &rows);
+    // A pass over that many items has as many pairs for each.
+    bound.adapt(split.min(len - split), || lineup.trial(), run)?;
+    let sweep = Sweep::new(pairs, &bound, &lineup, split..len, 0..split, run)?;
+    sweep.coarse(run)?.complete(&forest, budget(known, len), run)
+}
+
+/// How many survivors cost as much as a new build.
+fn budget(known: &Tree, rows: usize) -> usize {
+    known.distinct_pairs() / PAIRS_PER_SURVIVOR + 32 * rows
+}
+
+/// The `known` edges, and one from each row from `split` on to a near pivot before it.
+fn hang(
+    pairs: &dyn Pairs,
+    bound: &impl Bound,
+    known: &Tree,
+    (split, rows_per_pivot): (usize, usize),
+    run: &Run,
+) -> Result<Vec<Reach>, Cancelled> {
+    let later = Vec::from_iter(split as u32..pairs.len() as u32);
     let pivots =
-        Vec::from_iter(spread(known.div_ceil(OLD_PER_PIVOT), known, 0).map(|row| row as u32));
-    let nearest = rough::nearest(bound, &pack(bound, new, run)?, &pivots, 0.0, run)?;
+        Vec::from_iter(spread(split.div_ceil(rows_per_pivot), split, 0).map(|row| row as u32));
+    let nearest = rough::nearest(bound, &pack(bound, &later, run)?, &pivots, 0.0, run)?;
     let pivot = |number: u32| pivots[(number as usize).min(pivots.len() - 1)];
     let mut hung: Vec<_> =
-        new.iter().zip(nearest).map(|(&item, near)| Edge::new(item, pivot(near), 0.0)).collect();
+        later.iter().zip(nearest).map(|(&item, near)| Edge::new(item, pivot(near), 0.0)).collect();
     run.for_each(hung.chunks_mut(BLOCK), |edges| pairs.weigh(edges))?;
-    let mut forest = rough::forest(pairs, bound, new, run)?;
-    forest.extend(
-        Cores::default().raise_all(old.edges.iter().copied().chain(hung), pairs.max_distance()),
-    );
-    let forest = merge(len, forest, run)?;
-
-    let lineup = &Lineup::new(len, pairs.max_distance(), &forest, &rows);
-    let places = Vec::from_iter((0..len).filter(|&place| lineup.items[place] as usize >= known));
-    let blocks =
-        pack(bound, &Vec::from_iter(places.iter().map(|&place| lineup.items[place])), run)?;
-    let steps = Vec::from_iter(places.windows(2).map(|pair| lineup.gap_between(pair[0], pair[1])));
-    let (light, survived) = (Pool::new(len), AtomicUsize::new(0));
-    let results = run.map(ranges(len, TILE_COLUMNS), |columns| {
-        if survived.load(Relaxed) > budget {
-            return Ok(());
-        }
-        let pivot = columns.start.midpoint(columns.end);
-        let column_blocks = Vec::from_iter(
-            lineup.items[columns.clone()].chunks(BLOCK).map(|items| bound.pack(items)),
-        );
-        let column_limits = limits(lineup, lineup.gaps_from(pivot, columns.clone()));
-        let gaps = lineup.gaps_from_to_some(pivot, &places, &steps);
-        let panels = places.chunks(PANEL).zip(gaps.chunks(PANEL));
-        for ((places, gaps), blocks) in panels.zip(blocks.chunks(PANEL / BLOCK)) {
-            run.check()?;
-            let row_limits = limits(lineup, gaps.iter().copied());
-            let survivors = bound.sift(
-                &Side { blocks, limits: &row_limits },
-                &Side { blocks: &column_blocks, limits: &column_limits },
-                &vec![u32::MAX; column_blocks.len()],
-            );
-            if survived.fetch_add(survivors.len(), Relaxed) + survivors.len() > budget {
-                return Ok(());
-            }
-            let survivors = survivors.into_iter().filter_map(|(row, column)| {
-                let (a, b) = (*places.get(row as usize)?, columns.clone().nth(column as usize)?);
-                // A pair of new items is taken from its later one.
-                (lineup.items[b] < lineup.items[a]).then_some((a, b))
-            });
-            light.add(&light_edges(pairs, lineup, &Vec::from_iter(survivors)), run)?;
-        }
-        run.advance((1.0 - rough::SHARE) * columns.len() as f64 / len as f64);
-        Ok(())
-    })?;
-    results.into_iter().collect::<Result<(), _>>()?;
-    (survived.into_inner() <= budget).then(|| light.merge_with(&forest, run)).transpose()
-}
-
-/// The limits for some gaps, padded to whole blocks.
-fn limits(lineup: &Lineup, gaps: impl IntoIterator<Item = u32>) -> Vec<f64> {
-    let mut limits = Vec::from_iter(gaps.into_iter().map(|gap| lineup.limit(gap).edge.weight));
-    limits.resize(limits.len().next_multiple_of(BLOCK), 0.0);
-    limits
-}
-
-fn light_edges(pairs: &dyn Pairs, lineup: &Lineup, places: &[(usize, usize)]) -> Vec<Reach> {
-    let mut edges = Vec::from_iter(
-        places.iter().map(|&(a, b)| Edge::new(lineup.items[a], lineup.items[b], 0.0)),
-    );
-    pairs.weigh(&mut edges);
-    let reaches = edges.into_iter().map(|edge| Cores::default().raise(edge)).zip(places);
-    let light = reaches
-        .filter(|&(reach, &(a, b))| reach.rank() < lineup.limit(lineup.gap_between(a, b)).rank());
-    light.map(|(reach, _)| reach).collect()
+    Ok(Cores::default().raise_all(known.edges.iter().copied().chain(hung), pairs.max_distance()))
 }
