@@ -20,8 +20,7 @@ def as_edges(sources: Any, targets: Any, weights: Any, n_items: int | None) -> I
     """What the native `spanning_forest` takes. Arrays that it can borrow are passed on uncopied."""
     weights = _flat(to_numpy(weights) if is_column(weights) else weights, 2)
     weights = borrowable(as_numbers(weights, _ARGUMENTS, 2))
-    if n_items is not None and not 0 < operator.index(n_items) < 2**63:
-        raise ValueError(f"n_items must be a count from 1, not {n_items}")
+    check_n_items(n_items)
     if not (is_text(sources) or is_text(targets)):
         ends = [_item_numbers(sources, 0), _item_numbers(targets, 1)]
         _check_lengths(ends, weights)
@@ -34,12 +33,18 @@ def as_edges(sources: Any, targets: Any, weights: Any, n_items: int | None) -> I
     columns = [_text_ids(sources, 0), _text_ids(targets, 1)]
     _check_lengths([codes for codes, _ in columns], weights)
     ends, ids = _number_by_first_appearance(columns)
-    if n_items not in (None, len(ids)):
+    check_n_items(n_items, ids)
+    return Items(Edges((ends[0], ends[1]), weights, len(ids)), Names(ids))
+
+
+def check_n_items(n_items: int | None, ids: Array | None = None) -> None:
+    if n_items is not None and not 0 < operator.index(n_items) < 2**63:
+        raise ValueError(f"n_items must be a count from 1, not {n_items}")
+    if ids is not None and n_items not in (None, len(ids)):
         raise ValueError(
             f"n_items is {n_items}, but the edges name {len(ids)} ids: "
             "declare an item that has no edge by pairing it with itself"
         )
-    return Items(Edges((ends[0], ends[1]), weights, len(ids)), Names(ids))
 
 
 def _flat(data: Any, argument: int) -> Array:

@@ -1,6 +1,6 @@
 //! The two ways to a `Tree`.
 
-use ostov::{Error, Metric, MetricOptions, Points, Strings};
+use ostov::{Builder, Error, Items, Metric, MetricOptions, Points, Strings, parts};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -75,24 +75,50 @@ pub fn spanning_tree(
 ) -> PyResult<Tree> {
     let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
     let options = metric_options(p, unit, tolerance, packed, min_called)?;
-    let Some(named) = arguments::metric(metric, &options)? else {
-        if options != MetricOptions::default() || r#box.is_some() {
-            return Err(PyValueError::new_err(
-                "a function takes none of the named metrics' options: \
-                 bind its own with functools.partial",
-            ));
-        }
-        let Input { values, names } = Input::convert(data, metric)?;
-        let (Values::List(items), Some(distance)) = (values, metric) else {
-            unreachable!("a function's items come as a list")
-        };
-        return finish(function::spanning_tree(&settings, &items, distance, &names), &names, None);
-    };
-
-    let input = Input::borrow(data, named).map_or_else(|| Input::convert(data, metric), Ok)?;
     let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
-    let request = Request { settings, metric: named, options, sides, is_default: metric.is_none() };
-    finish(request.build(data.py(), &input.values), &input.names, Some(named))
+    Call { settings, metric, options, sides }.tree(data, None)
+}
+
+/// The arguments of `spanning_tree`, but for the data.
+pub struct Call<'a, 'py> {
+    pub settings: Settings,
+    pub metric: Option<&'a Bound<'py, PyAny>>,
+    pub options: MetricOptions,
+    pub sides: Option<&'a [f64]>,
+}
+
+/// The trees of the rows before `split` and of the rest, which spare a build their pairs.
+#[derive(Clone, Copy)]
+pub struct Known<'a> {
+    pub forest: &'a ostov::Tree,
+    pub split: usize,
+}
+
+impl<'py> Call<'_, 'py> {
+    /// With a function, the pairs of the `known` trees are left out altogether.
+    pub fn tree(&self, data: &Bound<'py, PyAny>, known: Option<Known>) -> PyResult<Tree> {
+        let Self { settings, metric, options, sides } = *self;
+        let Some(named) = arguments::metric(metric, &options)? else {
+            if options != MetricOptions::default() || sides.is_some() {
+                return Err(PyValueError::new_err(
+                    "a function takes none of the named metrics' options: \
+                     bind its own with functools.partial",
+                ));
+            }
+            let Input { values, names } = Input::convert(data, metric)?;
+            let (Values::List(items), Some(distance)) = (values, metric) else {
+                unreachable!("a function's items come as a list")
+            };
+            let split = known.map(|known| known.split);
+            let built = function::spanning_tree(&settings, &items, distance, &names, split);
+            return finish(built, &names, None);
+        };
+
+        let input = Input::borrow(data, named).map_or_else(|| Input::convert(data, metric), Ok)?;
+        let is_default = metric.is_none();
+        let request = Request { settings, metric: named, options, sides, is_default };
+        finish(request.build(data.py(), &input.values, known), &input.names, Some(named))
+    }
 }
 
 /// Build the exact minimum spanning forest of an edge list.
@@ -162,8 +188,7 @@ fn finish(
 }
 
 pub fn forest(py: Python, settings: &Settings, edges: &Edges) -> Result<ostov::Tree, Failure> {
-    let graph = edges.weights.graph(&edges.ends)?;
-    let graph = edges.n_items.map_or(Ok(graph), |items| graph.items(items))?;
+    let graph = edges.graph()?;
     settings.run(py, |builder| builder.spanning_forest(graph))
 }
 
@@ -178,29 +203,37 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    fn build(&self, py: Python, values: &Values) -> Result<ostov::Tree, Failure> {
+    fn build(
+        &self,
+        py: Python,
+        values: &Values,
+        known: Option<Known>,
+    ) -> Result<ostov::Tree, Failure> {
         self.refuse_unused_options(values)?;
         let Self { ref settings, metric, .. } = *self;
+        let span = |builder: Builder, items: Items| match known {
+            Some(Known { forest, split }) => parts::join(builder, items, metric, forest, split),
+            None => builder.spanning_tree(items, metric),
+        };
+        let of_points = |points: Points| {
+            settings.run(py, |builder| span(builder, self.prepare(points)?.into()))
+        };
         match values {
             Values::Numbers(numbers) if metric == Metric::Precomputed && numbers.is_flat() => {
                 let matrix = numbers.condensed()?;
-                settings.run(py, |builder| builder.spanning_tree(matrix, metric))
+                settings.run(py, |builder| span(builder, matrix.into()))
             }
-            Values::Numbers(numbers) => self.points(py, numbers.points()?),
+            Values::Numbers(numbers) => of_points(numbers.points()?),
             Values::Cells(cells) => {
                 let table = cells.categories(matches!(metric, Metric::Alleles { .. }));
-                self.points(py, table.points()?)
+                of_points(table.points()?)
             }
             Values::List(list) => {
                 let strings: Vec<PyBackedStr> = list.extract()?;
-                settings.run(py, |builder| builder.spanning_tree(Strings::new(&strings)?, metric))
+                settings.run(py, |builder| span(builder, Strings::new(&strings)?.into()))
             }
             Values::Edges(edges) => forest(py, settings, edges),
         }
-    }
-
-    fn points(&self, py: Python, points: Points) -> Result<ostov::Tree, Failure> {
-        self.settings.run(py, |builder| builder.spanning_tree(self.prepare(points)?, self.metric))
     }
 
     /// The points in their box, unless they may be a distance matrix.

@@ -1,7 +1,7 @@
 //! Items as the Python half hands them over: see `python/ostov/_items.py`.
 
 use numpy::PyReadonlyArray2;
-use ostov::{Categories, Metric};
+use ostov::{Categories, Error, Graph, Metric};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::sync::PyOnceLock;
@@ -76,6 +76,13 @@ pub struct Edges<'py> {
     pub ends: Ends<'py>,
     pub weights: Numbers<'py>,
     pub n_items: Option<usize>,
+}
+
+impl Edges<'_> {
+    pub fn graph(&self) -> Result<Graph<'_>, Error> {
+        let graph = self.weights.graph(&self.ends)?;
+        self.n_items.map_or(Ok(graph), |items| graph.items(items))
+    }
 }
 
 /// What messages call rows and columns: by default, their numbers.

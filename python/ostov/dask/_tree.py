@@ -1,0 +1,131 @@
+"""The way in for arrays: the options, and how the rows are regrouped."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from dask.system import CPU_COUNT
+from distributed import default_client
+
+from ostov._native import Solver, Tree
+from ostov._points import check_shape
+from ostov.dask import _blocks, _cells
+from ostov.dask._tasks import even_bounds
+
+# With more columns, most points are near the border of their cell.
+_MOST_CELL_COLUMNS = 10
+# Smaller parts spend too much of their time outside the engines, and larger ones crowd a worker.
+_CELL_ROWS = (100_000, 4_000_000)
+_BLOCK_ROWS = (5_000, 250_000)
+_BLOCK_BYTES = 256 << 20
+# A block's own pairs count as half a task.
+_TASKS_PER_THREAD = 4
+
+_FITTED = (
+    "is fitted to all rows at once, which blocks cannot do to the same digits: "
+    '{} the array with Dask first, and use metric="euclidean"'
+)
+_REFUSED = {
+    "seuclidean": _FITTED.format("standardise"),
+    "mahalanobis": _FITTED.format("whiten"),
+    "precomputed": "has no blocks of items: give the pairs to ostov.dask.spanning_forest",
+}
+
+
+def spanning_tree(
+    data: da.Array,
+    metric: str | Callable[[Any, Any], float] = "euclidean",
+    algorithm: str = "auto",
+    max_distance: float | None = None,
+    min_samples: int = 1,
+    n_jobs: int = 1,
+    *,
+    n_partitions: int | None = None,
+    similarity: bool = False,
+    **options: Any,
+) -> Tree:
+    """Build the exact minimum spanning tree of the rows of a Dask array.
+
+    Parameters
+    ----------
+    data : dask.array.Array
+        One item per row, in any chunks.
+    metric : str or callable
+        As in `ostov.spanning_tree`, but for "seuclidean", "mahalanobis" and "precomputed".
+    algorithm : {"auto", "kruskal", "prim", "boruvka"}
+        "boruvka" parts the rows into cells in space, if the metric has one, and the others into
+        blocks. "auto" takes cells for up to ten columns. All return the same edges.
+    min_samples : int
+        Only 1: there is no tree of mutual reachability on Dask.
+    n_jobs : int
+        The threads of each task. A worker runs a task on each of its own threads.
+    n_partitions : int, optional
+        The number of blocks or cells. By default it follows the data and the workers' threads.
+    max_distance, similarity, **options
+        As in `ostov.spanning_tree`: `p`, `box`, `unit`, `tolerance`, `packed` and `min_called`.
+
+    Returns
+    -------
+    Tree
+    """
+    metric = "euclidean" if metric is None else metric
+    make_solver = partial(Solver, metric, algorithm, max_distance, n_jobs, similarity, **options)
+    solver = make_solver()
+    if solver.name in _REFUSED:
+        raise ValueError(f"the {solver.name} metric {_REFUSED[solver.name]}")
+    if min_samples != 1:
+        raise ValueError(
+            "min_samples must be 1 on Dask: core distances need each item's neighbours in every "
+            "block, which only ostov.spanning_tree finds"
+        )
+    if n_partitions is not None and operator.index(n_partitions) < 1:
+        raise ValueError(f"n_partitions must be at least 1, not {n_partitions}")
+
+    data = _with_known_shape(data)
+    rows, columns = Solver.count_items(len(data), len(data)), math.prod(data.shape[1:])
+    is_narrow = algorithm.lower() == "auto" and columns <= _MOST_CELL_COLUMNS
+    if solver.has_cells and (is_narrow or algorithm.lower() == "boruvka"):
+        forests, count = _cells.forests, _count(rows, _threads(), *_CELL_ROWS)
+    else:
+        wanted = math.ceil(math.sqrt(2 * _TASKS_PER_THREAD * _threads()))
+        # A function costs so much per pair that any block is large enough.
+        least, most = _BLOCK_ROWS if solver.name else (1, _BLOCK_ROWS[1])
+        most = min(most, max(1, _BLOCK_BYTES // (data.nbytes // rows)))
+        forests, count = _blocks.forests, _count(rows, wanted, least, most)
+
+    bounds = even_bounds(rows, min(rows, n_partitions or count))
+    chunks = (tuple(np.diff(bounds).tolist()), *((size,) for size in data.shape[1:]))
+    blocks = data.rechunk(chunks, method="tasks").to_delayed().ravel()
+    spans = [range(start, end) for start, end in pairwise(bounds)]
+    return solver.finish(rows, forests(list(zip(blocks, spans, strict=True)), make_solver))
+
+
+def _with_known_shape(data: da.Array) -> da.Array:
+    if not isinstance(data, da.Array) or data.ndim == 0:
+        raise TypeError(
+            f"expected a Dask array of rows, not {type(data).__name__}: a Dask data frame has "
+            "to_dask_array(), and ostov.spanning_tree takes data that is in memory"
+        )
+    if any(map(math.isnan, data.shape)):
+        data = data.copy().compute_chunk_sizes()
+    check_shape((len(data), math.prod(data.shape[1:])))
+    return data
+
+
+def _threads() -> int:
+    try:
+        client = default_client()
+    except ValueError:
+        return CPU_COUNT
+    return max(1, sum(client.nthreads().values()))
+
+
+def _count(rows: int, wanted: int, least_rows: int, most_rows: int) -> int:
+    return max(min(wanted, rows // least_rows), math.ceil(rows / most_rows))
