@@ -76,24 +76,33 @@ impl<'a, B: Bound> Tiles<'a, B> {
     }
 
     pub fn weigh(&self, places: &[(usize, usize)]) -> Vec<Edge> {
-        let mut edges: Vec<_> = places.iter().map(|&(a, b)| self.edge(a, b)).collect();
-        let span = |side: fn(&(usize, usize)) -> usize| {
-            places.iter().map(side).min().unwrap_or(0)
-                ..places.iter().map(side).max().unwrap_or(0) + 1
-        };
-        let (rows, columns) = (span(|pair| pair.0), span(|pair| pair.1));
-        // Where no bound tells pairs apart, as among near-ties, they fill much of a rectangle.
-        if rows.len().max(BLOCK) * columns.len().max(BLOCK) > DENSE * places.len() {
-            self.pairs.weigh(&mut edges);
-            return edges;
-        }
-        let items = &self.lineup.items;
-        let weights = self.pairs.weigh_all(&items[rows.clone()], &items[columns.clone()]);
-        for (edge, (a, b)) in edges.iter_mut().zip(places) {
-            edge.weight = weights[(a - rows.start) * columns.len() + b - columns.start];
-        }
-        edges
+        weigh(self.pairs, &self.lineup.items, &self.lineup.items, places)
     }
+}
+
+/// The edges between some `places` in a list of rows and in one of columns.
+pub(super) fn weigh(
+    pairs: &dyn Pairs,
+    row_items: &[u32],
+    column_items: &[u32],
+    places: &[(usize, usize)],
+) -> Vec<Edge> {
+    let edge = |&(a, b): &(usize, usize)| Edge::new(row_items[a], column_items[b], 0.0);
+    let mut edges: Vec<_> = places.iter().map(edge).collect();
+    let span = |side: fn(&(usize, usize)) -> usize| {
+        places.iter().map(side).min().unwrap_or(0)..places.iter().map(side).max().unwrap_or(0) + 1
+    };
+    let (rows, columns) = (span(|pair| pair.0), span(|pair| pair.1));
+    // Where no bound tells pairs apart, as among near-ties, they fill much of a rectangle.
+    if rows.len().max(BLOCK) * columns.len().max(BLOCK) > DENSE * places.len() {
+        pairs.weigh(&mut edges);
+        return edges;
+    }
+    let weights = pairs.weigh_all(&row_items[rows.clone()], &column_items[columns.clone()]);
+    for (edge, (a, b)) in edges.iter_mut().zip(places) {
+        edge.weight = weights[(a - rows.start) * columns.len() + b - columns.start];
+    }
+    edges
 }
 
 /// The bound on the blocks of `order`, if it rules out a fair share of the pairs in a sample.
