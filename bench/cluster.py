@@ -102,7 +102,7 @@ class Reading(SchedulerPlugin):
         if finish == "processing":
             self.tasks += 1
             # Taking one of several outputs is done where they are.
-            if not str(key).startswith(("getitem", "ostov-side", "ostov-tree", "ostov-keys")):
+            if not str(key).startswith(("getitem", "ostov-side", "ostov-tree", "ostov-sizes")):
                 self.bytes += self.scheduler.tasks[key].get_nbytes_deps()
 
 

@@ -64,7 +64,7 @@ class Fuse(WorkerPlugin):
 
 @pytest.mark.parametrize(
     ("build", "kind"),
-    [("blocks", "block-pair"), ("cells", "atlas"), ("cells", "cell-pair"), ("edges", "merge")],
+    [("blocks", "block-pair"), ("cells", "atlas"), ("cells", "visit"), ("edges", "merge")],
 )
 def test_the_tree_outlives_a_worker(client, tmp_path, build, kind):
     client.register_plugin(Fuse(f"ostov-{kind}", tmp_path / "blown"))

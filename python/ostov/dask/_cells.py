@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -27,6 +28,8 @@ from ostov.dask._tasks import (
 _SAMPLE_PER_CELL = 1024
 # With more cells, rows are dealt in stages, so that the tasks do not grow with their square.
 _MOST_PILES = 16
+# A task takes visitors up to this many times the rows of an average cell.
+_VISITING_CELLS = 4
 
 
 class Part(NamedTuple):
@@ -44,7 +47,7 @@ class Cell(NamedTuple):
     forest: Forest
     chart: bytes | None
     leaders: Array
-    groups: Array
+    groups: bytes
 
 
 def forests(blocks: list[tuple[Delayed, range]], options: Options) -> list[Forest]:
@@ -56,14 +59,14 @@ def forests(blocks: list[tuple[Delayed, range]], options: Options) -> list[Fores
     borders = [task(_borders, cell, at, atlas, options) for at, cell in enumerate(cells)]
     borders, trees = dask.persist(borders, [task(_tree, cell) for cell in cells])
 
-    # Which cells are neighbours is known only now.
-    near = task(_neighbours, [task(_keys, border) for border in borders]).compute()
-    sides = ([task(_side, borders[a], b), task(_side, borders[b], a)] for a, b in near)
-    across = [task(_cell_pair, pair, options) for pair in sides]
-    found: Sequence[Forest] = dask.compute(
-        *trees, *([reduce(merge, across, options)] if near else [])
-    )
-    return list(found)
+    # Which cells visit which is known only now.
+    sizes = [task(_sizes, border) for border in borders]
+    most = _VISITING_CELLS * blocks[-1][1].stop // len(blocks)
+    across = [
+        task(_visit, [task(_side, borders[cell], host) for cell in (host, *guests)], options)
+        for host, guests in task(_visits, sizes, most).compute()
+    ]
+    return list(dask.compute(*trees, *([reduce(merge, across, options)] if across else [])))
 
 
 def _route(
@@ -115,7 +118,7 @@ def _deal(part: Part, cuts: bytes, ends: list[int], options: Options) -> list[Pa
 def _cell(pieces: list[Part], options: Options) -> Cell:
     part = _join(pieces)
     if len(part.rows) == 0:
-        return Cell(part, NO_EDGES, None, part.rows, part.rows)
+        return Cell(part, NO_EDGES, None, part.rows, b"")
     with rows_named(part.rows):
         return Cell(part, *options().chart(*part))
 
@@ -141,19 +144,28 @@ def _borders(cell: Cell, number: int, atlas: bytes, options: Options) -> dict[in
     return {other: cell.part.take(indices) for other, indices in borders}
 
 
-def _keys(borders: dict[int, Part]) -> set[int]:
-    return set(borders)
+def _sizes(borders: dict[int, Part]) -> dict[int, int]:
+    return {cell: len(part.rows) for cell, part in borders.items()}
 
 
-def _neighbours(keys: list[set[int]]) -> list[tuple[int, int]]:
-    return [(a, b) for a, others in enumerate(keys) for b in others if a < b and a in keys[b]]
+def _visits(sizes: list[dict[int, int]], most_rows: int) -> list[tuple[int, list[int]]]:
+    """Each cell that has a border, with batches of the cells that visit it."""
+    batches = defaultdict(list)
+    rows: Counter[int] = Counter()
+    for guest, hosts in enumerate(sizes):
+        for host in hosts:
+            if host != guest and host in sizes[host]:
+                batches[host, rows[host] // most_rows].append(guest)
+                rows[host] += hosts[host]
+    return [(host, guests) for (host, _), guests in batches.items()]
 
 
 def _side(borders: dict[int, Part], other: int) -> Part:
     return borders[other]
 
 
-def _cell_pair(sides: list[Part], options: Options) -> Forest:
+def _visit(sides: list[Part], options: Options) -> Forest:
+    """The edges between the first of the `sides` and the others."""
     both = _join(sides)
     order = np.argsort(both.rows, kind="stable")
     points, rows = both.take(order)

@@ -123,8 +123,8 @@ def _threads() -> int:
     try:
         client = default_client()
     except ValueError:
-        return CPU_COUNT
-    return max(1, sum(client.nthreads().values()))
+        return int(CPU_COUNT)
+    return max(1, int(sum(client.nthreads().values())))
 
 
 def _count(rows: int, wanted: int, least_rows: int, most_rows: int) -> int:

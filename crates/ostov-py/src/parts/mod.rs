@@ -23,7 +23,7 @@ use crate::tree::Tree;
 type Object<'py> = Bound<'py, PyAny>;
 type Indices<'py> = Bound<'py, PyArray1<u32>>;
 
-/// The options of a build in parts, and its steps. Cuts, charts and atlases travel as bytes.
+/// The options of a build in parts, and its steps. Cuts, charts, groups and atlases travel as bytes.
 #[pyclass(module = "ostov._native", frozen)]
 pub struct Solver {
     settings: Settings,
@@ -125,22 +125,17 @@ impl Solver {
         Ok(dealt.into_iter().map(|rows| PyArray1::from_vec(py, rows)).collect())
     }
 
-    /// A cell's tree, its chart, the leaders of its groups, and the group of each row.
+    /// A cell's tree, its chart, the leaders of its groups, and the groups.
     fn chart<'py>(
         &self,
         data: &Object<'py>,
         rows: Rows,
-    ) -> PyResult<(Forest<'py>, Vec<u8>, Indices<'py>, Indices<'py>)> {
+    ) -> PyResult<(Forest<'py>, Vec<u8>, Indices<'py>, Vec<u8>)> {
         let (py, tree, rows) = (data.py(), self.tree(data, None)?, rows.as_slice()?);
-        let (chart, leaders, groups) = self
+        let (chart, groups) = self
             .on_points(py, &data.extract()?, |points, metric| Chart::new(points, metric, &tree))?;
         let forest = export(py, tree.edges().iter().map(|edge| in_whole(&tree, rows, edge)));
-        Ok((
-            forest,
-            encode(&chart),
-            PyArray1::from_vec(py, leaders),
-            PyArray1::from_vec(py, groups),
-        ))
+        Ok((forest, encode(&chart), PyArray1::from_slice(py, groups.leaders()), encode(&groups)))
     }
 
     /// An empty cell has no chart.
@@ -155,18 +150,17 @@ impl Solver {
         })
     }
 
-    /// Each other cell, with the rows of this one that may have an edge to it.
+    /// The rows that visit each other cell and, under its own number, those that meet visitors.
     fn borders<'py>(
         &self,
         py: Python<'py>,
         atlas: &[u8],
         cell: usize,
         data: Numbers,
-        groups: Rows,
+        groups: &[u8],
     ) -> PyResult<Vec<(usize, Indices<'py>)>> {
-        let groups = groups.as_slice()?;
         let borders = self.on_points(py, &data, |points, metric| {
-            decode::<Atlas>(atlas)?.borders(cell, points, metric, groups)
+            decode::<Atlas>(atlas)?.borders(cell, points, metric, &decode(groups)?)
         })?;
         Ok(borders.into_iter().map(|(other, rows)| (other, PyArray1::from_vec(py, rows))).collect())
     }

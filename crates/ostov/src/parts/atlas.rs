@@ -1,11 +1,10 @@
-//! Which points of a cell may have an edge to another cell.
+//! The charts of all cells, and the rough tree that joins them.
 //!
-//! The cells' trees and the tree of all their groups' leaders make a rough tree. A pair that is
-//! farther apart than the heaviest edge on its rough path is not in the true tree, and that path
-//! runs from one point to its leader, on to the other's leader, and to the other. So each two groups
-//! have a limit, and a point matters only if it is within that of the other group's box.
+//! The cells' trees and the tree of all their groups' leaders make a rough tree. A rough path runs
+//! from one point to its leader, on to the other's leader, and to the other. Edges are held here as
+//! their *reach*: the gap between boxes that an edge so heavy can span.
 
-use std::collections::VecDeque;
+use std::ops::Range;
 
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
@@ -18,20 +17,16 @@ use crate::reach::Cores;
 use crate::run::Run;
 use crate::{Algorithm, Edge, Error, Metric, Points, Tree};
 
-/// The most boxes of another cell that a point is tested against. With many columns, more are near,
-/// and coarser ones stand in for them.
-const MOST_NEAR: usize = 48;
-
 /// The charts of all cells, and how heavy an edge between any two of their groups can be.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Atlas {
-    columns: usize,
+    pub(super) columns: usize,
     /// A binary tree over each cell's groups. A node comes just before its first child.
-    nodes: Vec<Node>,
+    pub(super) nodes: Vec<Node>,
     /// For each node, a low and a high side per column.
     boxes: Vec<[f64; 2]>,
     /// The first node of each cell, unless it is empty.
-    roots: Vec<Option<usize>>,
+    pub(super) roots: Vec<Option<usize>>,
     /// Between the leaders, in the order of their rough dendrogram.
     gaps: Gaps,
     /// For each gap, and last for an open one.
@@ -39,14 +34,14 @@ pub struct Atlas {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Node {
-    groups: u32,
+pub(super) struct Node {
+    pub(super) groups: u32,
     /// In its cell, the number of the first of those.
-    group: u32,
+    pub(super) group: u32,
     /// The first and the last of their leaders' places.
-    places: [u32; 2],
+    pub(super) places: [u32; 2],
     /// That of the heaviest edge in any of them.
-    reach: f64,
+    pub(super) reach: f64,
 }
 
 impl Atlas {
@@ -130,100 +125,20 @@ impl Atlas {
         root
     }
 
-    /// For each other cell, the rows of this `cell` that may have an edge to it, if there are any.
-    /// The `points` and their `groups` are as they were charted.
-    ///
-    /// # Errors
-    /// If they do not fit the cell's chart, or a value is bad.
-    pub fn borders(
-        &self,
-        cell: usize,
-        points: Points,
-        metric: Metric,
-        groups: &[u32],
-    ) -> Result<Vec<(usize, Vec<u32>)>, Error> {
-        let missing = Error::NoSuchItem { row: cell, items: self.roots.len() };
-        let own = self.roots.get(cell).copied().flatten().ok_or(missing)?;
-        let count = self.nodes[own].groups as usize;
-        check_count("groups of rows", groups.len(), points.rows())?;
-        check_count("groups", groups.iter().max().map_or(0, |&last| last as usize + 1), count)?;
-        metric.in_space(points, &Run::serial(Level::new()), |space| {
-            check_count("columns", space.coordinates.columns(), self.columns)?;
-            let others = self.roots.iter().enumerate().filter(|&(other, _)| other != cell);
-            let borders = others.filter_map(|(other, &root)| {
-                let mut near = Vec::new();
-                self.approach(space, own, &[(root?, 0.0)], &mut near);
-                let rows = self.within_reach(space, groups, count, &near);
-                (!rows.is_empty()).then_some((other, rows))
-            });
-            Ok(borders.collect())
-        })?
+    /// That of the heaviest edge on the rough path between any two leaders in a range of places.
+    pub(super) fn reach(&self, places: Range<u32>) -> f64 {
+        let gap = self.gaps.heaviest(places.start as usize..places.end as usize) as usize;
+        self.reaches[gap.min(self.reaches.len() - 1)]
     }
 
-    /// Lists each group under a `node` that is within reach of any `others`, with the nodes at or
-    /// under those that it is, and their reaches.
-    fn approach(&self, space: &Space, node: usize, others: &[Reached], found: &mut Vec<Near>) {
-        let own = self.nodes[node];
-        let mut waiting = VecDeque::from_iter(others.iter().map(|other| other.0));
-        let mut near = Vec::new();
-        while let Some(other) = waiting.pop_front() {
-            let reach = self.reach(own.with(&self.nodes[other]));
-            if space.gap(self.sides(node), self.sides(other)) > reach {
-                continue;
-            }
-            match self.nodes[other].groups > own.groups && near.len() + waiting.len() < MOST_NEAR {
-                true => waiting.extend(self.children(other)),
-                false => near.push((other, reach)),
-            }
-        }
-        if near.is_empty() {
-            return;
-        }
-        if own.groups == 1 {
-            found.push((own.group, near));
-        } else {
-            self.children(node)
-                .into_iter()
-                .for_each(|child| self.approach(space, child, &near, found));
-        }
-    }
-
-    /// The rows that are themselves within reach of a node near their group.
-    fn within_reach(&self, space: &Space, groups: &[u32], count: usize, near: &[Near]) -> Vec<u32> {
-        if near.is_empty() {
-            return Vec::new();
-        }
-        let mut lists: Vec<&[Reached]> = vec![&[]; count];
-        near.iter().for_each(|(group, nodes)| lists[*group as usize] = nodes);
-        let (mut point, mut sides) = (vec![0.0; self.columns], vec![[0.0; 2]; self.columns]);
-        let rows = (0..).zip(groups).map(|(row, &group)| (row, lists[group as usize]));
-        let rows = rows.filter(|(_, nodes)| !nodes.is_empty()).filter(|&(row, nodes)| {
-            space.coordinates.load(row as usize, &mut point);
-            sides.iter_mut().zip(&point).for_each(|(sides, &value)| *sides = [value; 2]);
-            nodes.iter().any(|&(node, reach)| space.gap(&sides, self.sides(node)) <= reach)
-        });
-        rows.map(|(row, _)| row).collect()
-    }
-
-    /// That of the heaviest edge on the rough path between any two points of a node.
-    fn reach(&self, Node { places: [first, last], reach, .. }: Node) -> f64 {
-        let gap = self.gaps.heaviest(first as usize..last as usize) as usize;
-        reach.max(self.reaches[gap.min(self.reaches.len() - 1)])
-    }
-
-    fn children(&self, node: usize) -> [usize; 2] {
+    pub(super) fn children(&self, node: usize) -> [usize; 2] {
         [node + 1, node + self.nodes[node].groups as usize / 2 * 2]
     }
 
-    fn sides(&self, node: usize) -> &[[f64; 2]] {
+    pub(super) fn sides(&self, node: usize) -> &[[f64; 2]] {
         &self.boxes[node * self.columns..][..self.columns]
     }
 }
-
-/// A node, and the reach between it and another.
-type Reached = (usize, f64);
-/// A group, and the nodes within its reach.
-type Near = (u32, Vec<Reached>);
 
 impl Node {
     fn with(self, other: &Self) -> Self {

@@ -7,8 +7,8 @@
 //!
 //! - **Blocks**, for any metric: the tree of each block of rows, and a [`join`] of each two.
 //! - **Cells**, for points with few columns: [`Cuts`] deal the rows to cells in space. Each has its
-//!   tree and a [`Chart`]. The [`Atlas`] of the charts tells which rows of a cell may have an edge
-//!   to another, and the tree of those rows, for each two cells, holds all such edges.
+//!   tree and a [`Chart`]. The [`Atlas`] of the charts tells which rows visit which other cells. The
+//!   trees of each cell's border with its visitors, all at once or in batches, hold the other edges.
 //! - **Edge lists**: [`check`] each part, and merge.
 //!
 //! ```
@@ -24,6 +24,7 @@
 //! ```
 
 mod atlas;
+mod borders;
 mod chart;
 mod cuts;
 mod forests;
@@ -31,7 +32,7 @@ mod forests;
 mod tests;
 
 pub use atlas::Atlas;
-pub use chart::Chart;
+pub use chart::{Chart, Groups};
 pub use cuts::Cuts;
 pub use forests::{Checked, check, count_items, finish, merge};
 

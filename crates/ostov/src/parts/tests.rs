@@ -27,7 +27,9 @@ impl<'a> Case<'a> {
     fn on<T>(&self, rows: &[u32], work: impl FnOnce(Points) -> Result<T, Error>) -> T {
         let row = |&row: &u32| &self.values[row as usize * self.columns..][..self.columns];
         let values = Vec::from_iter(rows.iter().flat_map(row).copied());
-        work(Points { sides: self.sides, ..Points::new(&values, self.columns).unwrap() }).unwrap()
+        let mut points = Points::new(&values, self.columns).unwrap();
+        points.sides = self.sides;
+        work(points).unwrap()
     }
 
     fn builder(&self) -> Builder<'static> {
@@ -69,28 +71,29 @@ impl<'a> Case<'a> {
         let (mut edges, mut charts, mut leaders, mut groups) = (vec![], vec![], vec![], vec![]);
         for rows in &cells {
             let tree = self.tree(rows);
-            let (chart, own, of_rows) = self.on(rows, |points| Chart::new(points, metric, &tree));
+            let (chart, own) = self.on(rows, |points| Chart::new(points, metric, &tree));
             edges.extend(in_whole(&tree, rows));
-            leaders.extend(own.iter().map(|&leader| rows[leader as usize]));
+            leaders.extend(own.leaders().iter().map(|&leader| rows[leader as usize]));
             charts.push(chart);
-            groups.push(of_rows);
+            groups.push(own);
         }
         let atlas =
             self.on(&leaders, |points| Atlas::new(&charts, points, metric, &self.tree(&leaders)));
-        let mut pairs = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut borders = vec![Vec::new(); cells.len()];
         for (cell, rows) in cells.iter().enumerate() {
-            for (other, near) in
+            for (host, near) in
                 self.on(rows, |points| atlas.borders(cell, points, metric, &groups[cell]))
             {
-                let pair = pairs.entry((cell.min(other), cell.max(other))).or_default();
-                pair.extend(near.iter().map(|&row| rows[row as usize]));
+                borders[host].extend(near.iter().map(|&row| rows[row as usize]));
             }
         }
-        for rows in pairs.values_mut() {
+        for (rows, cell) in borders.iter_mut().zip(&cells).filter(|(rows, _)| !rows.is_empty()) {
             rows.sort_unstable();
-            edges.extend(in_whole(&self.tree(rows), rows));
+            let is_own = |row| cell.binary_search(&row).is_ok();
+            let found = in_whole(&self.tree(rows), rows).into_iter();
+            edges.extend(found.filter(|edge| is_own(edge.low) != is_own(edge.high)));
         }
-        (self.finish(edges), pairs.values().map(Vec::len).sum())
+        (self.finish(edges), borders.iter().map(Vec::len).sum())
     }
 }
 

@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::super::tiles::{PANEL, TASK_COLUMNS, coarse_bound};
+use super::super::tiles::{PANEL, TASK_COLUMNS, coarse_bound, weigh};
 use super::super::{pack, rough};
-use crate::Edge;
 use crate::bound::{BLOCK, Blocks, Bound, Side};
 use crate::edge::Ranked;
 use crate::mst::lineup::Lineup;
@@ -136,7 +135,7 @@ impl<'a, B: Bound> Sweep<'a, B> {
         panels.collect()
     }
 
-    /// The places of the pairs that the bounds let through. The tile's columns start the `blocks`.
+    /// The pairs of a row and a column that the bounds let through. The tile's columns start the `blocks`.
     fn sift(
         &self,
         Tile { rows, columns, pivot }: &Tile,
@@ -159,23 +158,20 @@ impl<'a, B: Bound> Sweep<'a, B> {
             &Side { blocks, limits: &column_limits },
             &near,
         );
-        let places = survivors.into_iter().filter_map(|(row, column)| {
+        let pairs = survivors.into_iter().filter_map(|(row, column)| {
             let (a, b) = (rows.clone().nth(row as usize)?, columns.clone().nth(column as usize)?);
-            let is_earlier = self.columns.items[b] < self.rows.items[a];
-            is_earlier.then(|| (self.rows.places[a], self.columns.places[b]))
+            (self.columns.items[b] < self.rows.items[a]).then_some((a, b))
         });
-        places.collect()
+        pairs.collect()
     }
 
-    fn light_edges(&self, places: &[(usize, usize)]) -> Vec<Reach> {
-        let lineup = self.lineup;
-        let mut edges = Vec::from_iter(
-            places.iter().map(|&(a, b)| Edge::new(lineup.items[a], lineup.items[b], 0.0)),
-        );
-        self.pairs.weigh(&mut edges);
-        let reaches = edges.into_iter().map(|edge| Cores::default().raise(edge)).zip(places);
+    fn light_edges(&self, survivors: &[(usize, usize)]) -> Vec<Reach> {
+        let Self { pairs, lineup, rows, columns, .. } = self;
+        let edges = weigh(*pairs, &rows.items, &columns.items, survivors);
+        let reaches = edges.into_iter().map(|edge| Cores::default().raise(edge)).zip(survivors);
         let light = reaches.filter(|&(reach, &(a, b))| {
-            reach.rank() < lineup.limit(lineup.gap_between(a, b)).rank()
+            reach.rank()
+                < lineup.limit(lineup.gap_between(rows.places[a], columns.places[b])).rank()
         });
         light.map(|(reach, _)| reach).collect()
     }
