@@ -83,6 +83,12 @@ def test_many_cells_are_dealt_in_stages():
     check(integers(6000, 2, 70), chunks=500, n_partitions=37)
 
 
+def test_large_blocks_are_paired_in_waves(monkeypatch):
+    monkeypatch.setattr("ostov.dask._blocks.BYTES", 1000)
+    monkeypatch.setattr("ostov.dask._layout.CPU_COUNT", 2)
+    check(integers(600, 20, 3), n_partitions=11)
+
+
 CASES = [
     *[
         (metric, normal(900, columns), options)

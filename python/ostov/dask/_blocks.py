@@ -4,19 +4,44 @@ from __future__ import annotations
 
 from itertools import combinations
 
+import dask
 import numpy as np
-from dask.delayed import Delayed
 
 from ostov._items import Array
-from ostov.dask._tasks import Forest, Options, merge, reduce, rows_named, task
+from ostov.dask._layout import Block, Threads
+from ostov.dask._tasks import NO_EDGES, Forest, Options, aligned, merge, reduce, rows_named, task
+
+BYTES = 256 << 20
+"""The most in a block, by default."""
+_LEAST_PATCH = 3
 
 
-def forests(blocks: list[tuple[Delayed, range]], options: Options) -> list[Forest]:
-    first_row = task(_first_row, blocks[0][0])
-    trees = [task(_block, *block, first_row, options) for block in blocks]
-    pairs = combinations(zip(blocks, trees, strict=True), 2)
-    across = [task(_block_pair, *a, *b, [of_a, of_b], options) for (a, of_a), (b, of_b) in pairs]
-    return [reduce(merge, trees + across, options).compute()]
+def forests(
+    blocks: list[Block], threads: Threads, options: Options, row_bytes: int
+) -> list[Forest]:
+    first_row = task(_first_row, blocks[0].items)
+    trees = []
+    for number, block in enumerate(blocks):
+        with threads.share(number, len(blocks)):
+            trees.append(task(_block, *block, first_row, options))
+    items, trees = dask.persist([block.items for block in blocks], trees)
+
+    # A worker fetches the inputs of all its tasks at once. So pairs go in waves, in which each
+    # thread has a square patch of them, on a few blocks. What a wave has found is never lost.
+    side = max(_LEAST_PATCH, BYTES // (row_bytes * len(blocks[-1].span)))
+    pairs = sorted(
+        combinations(range(len(blocks)), 2), key=lambda ab: (ab[0] // side, ab[1] // side)
+    )
+    forest, waiting, step = NO_EDGES, list(trees), side**2 * threads.count
+    for start in range(0, max(1, len(pairs)), step):
+        wave = pairs[start : start + step]
+        for number, (a, b) in enumerate(wave):
+            with threads.share(number, len(wave)):
+                sides = (items[a], blocks[a].span, items[b], blocks[b].span)
+                waiting.append(task(_block_pair, *sides, [trees[a], trees[b]], options))
+        found = aligned(reduce(merge, waiting, options).compute())
+        forest, waiting = merge([forest, found], options), []
+    return [forest]
 
 
 def _first_row(block: Array) -> Array:

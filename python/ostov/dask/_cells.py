@@ -14,6 +14,7 @@ from dask.delayed import Delayed
 
 from ostov._items import Array
 from ostov._points import as_points
+from ostov.dask._layout import Block, Threads
 from ostov.dask._tasks import (
     NO_EDGES,
     Forest,
@@ -50,18 +51,21 @@ class Cell(NamedTuple):
     groups: bytes
 
 
-def forests(blocks: list[tuple[Delayed, range]], options: Options) -> list[Forest]:
+def forests(blocks: list[Block], threads: Threads, options: Options) -> list[Forest]:
     parts = [task(_load, *block) for block in blocks]
     cuts = task(_cuts, [task(_sample, part) for part in parts], options)
     piles = _route(parts, range(len(parts)), cuts, options)
-    cells = [task(_cell, pile, options) for pile in piles]
+    cells = []
+    for number, pile in enumerate(piles):
+        with threads.share(number, len(piles)):
+            cells.append(task(_cell, pile, options))
     atlas = task(_atlas, [task(_outline, cell) for cell in cells], options)
     borders = [task(_borders, cell, at, atlas, options) for at, cell in enumerate(cells)]
     borders, trees = dask.persist(borders, [task(_tree, cell) for cell in cells])
 
     # Which cells visit which is known only now.
     sizes = [task(_sizes, border) for border in borders]
-    most = _VISITING_CELLS * blocks[-1][1].stop // len(blocks)
+    most = _VISITING_CELLS * blocks[-1].span.stop // len(blocks)
     across = [
         task(_visit, [task(_side, borders[cell], host) for cell in (host, *guests)], options)
         for host, guests in task(_visits, sizes, most).compute()

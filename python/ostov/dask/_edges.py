@@ -19,7 +19,7 @@ from ostov._graph import as_edges, check_n_items
 from ostov._items import Array, Edges, Items
 from ostov._native import Solver, Tree
 from ostov.dask import _ghs
-from ostov.dask._tasks import NO_EDGES, Forest, Options, reduce, task
+from ostov.dask._tasks import NO_EDGES, Forest, Options, aligned, reduce, task
 
 _ALGORITHMS = ["auto", "kruskal", "prim", "boruvka", "ghs"]
 _ARGUMENTS = ["sources", "targets", "weights", "2"]
@@ -106,7 +106,7 @@ def spanning_forest(
             whole = reduce(_merge, found, options).compute()
     n_items = n_items or Solver.count_items(whole.items, whole.rows)
     edges = _ghs.forest([task(_edges, part) for part in found]) if is_ghs else whole.edges
-    return options().finish(n_items, [edges], ids)
+    return options().finish(n_items, [aligned(edges)], ids)
 
 
 def _select(frame: dd.DataFrame, columns: list[Hashable]) -> dd.DataFrame:

@@ -40,8 +40,15 @@ def task(function: Callable[..., Any], *arguments: Any, outputs: int | None = No
 
 
 def _call(function: Callable[..., Any], lengths: list[int | None], *flat: Any) -> Any:
-    rest = iter(flat)
+    rest = map(aligned, flat)
     return function(*(next(rest) if n is None else list(islice(rest, n)) for n in lengths))
+
+
+def aligned(value: Any) -> Any:
+    """An array that came over the network may start at any byte, and then Rust cannot borrow it."""
+    if isinstance(value, tuple):
+        return getattr(type(value), "_make", tuple)(map(aligned, value))
+    return value.copy() if isinstance(value, np.ndarray) and not value.flags.aligned else value
 
 
 def reduce(function: Callable[..., Any], parts: list[Delayed], *arguments: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The way in for arrays: the options, and how the rows are regrouped."""
+"""The way in for arrays: the options, and the choice of blocks or cells."""
 
 from __future__ import annotations
 
@@ -6,27 +6,25 @@ import math
 import operator
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import dask.array as da
-import numpy as np
-from dask.system import CPU_COUNT
-from distributed import default_client
 
 from ostov._native import Solver, Tree
 from ostov._points import check_shape
 from ostov.dask import _blocks, _cells
-from ostov.dask._tasks import even_bounds
+from ostov.dask._layout import Threads, regroup
+from ostov.dask._tasks import aligned
 
 # With more columns, most points are near the border of their cell.
 _MOST_CELL_COLUMNS = 10
 # Smaller parts spend too much of their time outside the engines, and larger ones crowd a worker.
 _CELL_ROWS = (100_000, 4_000_000)
 _BLOCK_ROWS = (5_000, 250_000)
-_BLOCK_BYTES = 256 << 20
 # A block's own pairs count as half a task.
 _TASKS_PER_THREAD = 4
+# Even on one thread, so that a task holds at most half the data, and a worker that joins has work.
+_LEAST_TASKS = 8
 
 _FITTED = (
     "is fitted to all rows at once, which blocks cannot do to the same digits: "
@@ -90,21 +88,20 @@ def spanning_tree(
 
     data = _with_known_shape(data)
     rows, columns = Solver.count_items(len(data), len(data)), math.prod(data.shape[1:])
+    threads, row_bytes = Threads(), max(1, columns * data.itemsize)
     is_narrow = algorithm.lower() == "auto" and columns <= _MOST_CELL_COLUMNS
     if solver.has_cells and (is_narrow or algorithm.lower() == "boruvka"):
-        forests, count = _cells.forests, _count(rows, _threads(), *_CELL_ROWS)
+        forests, count = _cells.forests, _count(rows, threads.count, *_CELL_ROWS)
     else:
-        wanted = math.ceil(math.sqrt(2 * _TASKS_PER_THREAD * _threads()))
+        wanted = math.ceil(math.sqrt(2 * max(_LEAST_TASKS, _TASKS_PER_THREAD * threads.count)))
         # A function costs so much per pair that any block is large enough.
         least, most = _BLOCK_ROWS if solver.name else (1, _BLOCK_ROWS[1])
-        most = min(most, max(1, _BLOCK_BYTES // (data.nbytes // rows)))
-        forests, count = _blocks.forests, _count(rows, wanted, least, most)
+        most = min(most, max(1, _blocks.BYTES // row_bytes))
+        forests = partial(_blocks.forests, row_bytes=row_bytes)
+        count = _count(rows, wanted, least, most)
 
-    bounds = even_bounds(rows, min(rows, n_partitions or count))
-    chunks = (tuple(np.diff(bounds).tolist()), *((size,) for size in data.shape[1:]))
-    blocks = data.rechunk(chunks, method="tasks").to_delayed().ravel()
-    spans = [range(start, end) for start, end in pairwise(bounds)]
-    return solver.finish(rows, forests(list(zip(blocks, spans, strict=True)), make_solver))
+    blocks = regroup(data, min(rows, n_partitions or count), threads)
+    return solver.finish(rows, list(map(aligned, forests(blocks, threads, make_solver))))
 
 
 def _with_known_shape(data: da.Array) -> da.Array:
@@ -117,14 +114,6 @@ def _with_known_shape(data: da.Array) -> da.Array:
         data = data.copy().compute_chunk_sizes()
     check_shape((len(data), math.prod(data.shape[1:])))
     return data
-
-
-def _threads() -> int:
-    try:
-        client = default_client()
-    except ValueError:
-        return int(CPU_COUNT)
-    return max(1, int(sum(client.nthreads().values())))
 
 
 def _count(rows: int, wanted: int, least_rows: int, most_rows: int) -> int:

@@ -56,6 +56,11 @@ impl Space<'_> {
         self.norm.reduce(distance.max(Coordinates::least_distance(self.norm))) * (1.0 + MARGIN)
     }
 
+    /// The reach of a distance that is `factor` times as long as that of another.
+    pub fn widened(&self, reach: f64, factor: f64) -> f64 {
+        self.norm.reduce(self.norm.distance(reach) * factor)
+    }
+
     /// The least reduced distance between two boxes, each a low and a high side per column.
     #[inline]
     pub fn gap(&self, a: &[[f64; 2]], b: &[[f64; 2]]) -> f64 {
