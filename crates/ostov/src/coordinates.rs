@@ -10,8 +10,9 @@ use crate::run::Run;
 use crate::sample::spread;
 use crate::{Edge, Error, Points, ValueFault};
 
-/// How many values one task of a pass over the input reads.
-const TASK_VALUES: usize = 1 << 14;
+/// How many values one task of a pass over the input reads. Its buffer stays under 128 kB, from
+/// which glibc maps fresh pages for every allocation in a Dask worker.
+const TASK_VALUES: usize = 1 << 13;
 
 /// Below this, a reduced distance may have lost digits to terms that underflowed.
 const LEAST_REDUCED: f64 = 1e-290;

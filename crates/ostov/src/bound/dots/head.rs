@@ -17,6 +17,8 @@ use crate::run::{Cancelled, Run};
 
 /// Heads are a multiple of this long.
 const STEP: usize = 32;
+/// Enough for an efficient matrix product.
+const TASK_VALUES: usize = 1 << 17;
 
 fn longest(items: usize, columns: usize) -> usize {
     // The last limit keeps the search for axes to a few percent of the pass, and to 16 MB.
@@ -59,7 +61,7 @@ pub(super) fn sketch(frame: &Frame, axes: &[f32], run: &Run) -> Result<Sketch, C
     let columns = frame.columns();
     let vectors =
         |rows| dispatch!(run.level, simd => heads(simd, &frame.place(rows), axes, columns));
-    Sketch::new(frame.rows(), axes.len() / columns + 1, vectors, run)
+    Sketch::new(frame.rows(), axes.len() / columns + 1, TASK_VALUES, vectors, run)
 }
 
 /// The heads of some points, and how far each may be from its true head.

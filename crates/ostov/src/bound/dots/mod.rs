@@ -25,6 +25,8 @@ use crate::run::{Cancelled, Run};
 
 /// Farther than any two points of a frame, and finite when squared.
 const NO_LIMIT: f64 = 1e18;
+/// Few enough that the allocator reuses a task's buffer.
+const TASK_VALUES: usize = 1 << 14;
 
 pub(crate) struct Dots<'a> {
     level: Level,
@@ -42,7 +44,8 @@ impl<'a> Dots<'a> {
     ) -> Result<Self, Cancelled> {
         let frame = Frame::new(coordinates, run.level);
         let vectors = |rows: Range<usize>| (frame.place(rows.clone()), vec![0.0; rows.len()]);
-        let whole = Sketch::new(coordinates.rows(), coordinates.columns(), vectors, run)?;
+        let whole =
+            Sketch::new(coordinates.rows(), coordinates.columns(), TASK_VALUES, vectors, run)?;
         Ok(Self { level: run.level, norm, frame, whole, head: None })
     }
 

@@ -15,8 +15,6 @@ use crate::kernel::lanes::{LANES, transpose};
 use crate::kernel::memory;
 use crate::run::{Cancelled, Run};
 
-const TASK_VALUES: usize = 1 << 17;
-
 pub(super) struct Sketch {
     /// The number of words in each row.
     width: usize,
@@ -26,17 +24,19 @@ pub(super) struct Sketch {
 
 impl Sketch {
     /// Quantises what `vectors` gives for each range of rows: their `columns` coordinates one
-    /// after another, and how far each vector may be from the true one.
+    /// after another, and how far each vector may be from the true one. A range has about
+    /// `task_values` coordinates.
     pub fn new(
         rows: usize,
         columns: usize,
+        task_values: usize,
         vectors: impl Fn(Range<usize>) -> (Vec<f32>, Vec<f32>) + Sync,
         run: &Run,
     ) -> Result<Self, Cancelled> {
         let width = columns.div_ceil(dot::per_word(run.level));
         let mut words = run.buffer(rows * width, |_| 0);
         let mut summaries = run.buffer(rows, |_| Summary::default());
-        let task_rows = TASK_VALUES.div_ceil(columns).min(256);
+        let task_rows = task_values.div_ceil(columns).min(256);
         let tasks = words.chunks_mut(task_rows * width).zip(summaries.chunks_mut(task_rows));
         run.for_each(tasks.zip((0..).step_by(task_rows)), |((words, summaries), first)| {
             let (values, errors) = vectors(first..first + summaries.len());

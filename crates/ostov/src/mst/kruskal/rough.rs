@@ -48,12 +48,20 @@ pub(super) fn forest(
         let known: foldhash::HashSet<_> =
             forest.iter().map(|reach| reach.edge.pair_rank()).collect();
         // Groups of pivots join distant clusters by reasonably light edges.
-        let trees = run.map(groups(&sorted).chain(groups(&pivots)), |group| {
-            let mut edges = dispatch!(run.level, simd => estimated_tree(simd, bound, group));
-            edges.retain(|edge| !known.contains(&edge.pair_rank()));
-            pairs.weigh(&mut edges);
-            Cores::default().raise_all(edges, pairs.max_distance())
-        })?;
+        let groups = Vec::from_iter(groups(&sorted).chain(groups(&pivots)));
+        // A few groups share a table, which is too large for the allocator to reuse in all setups.
+        let trees =
+            run.map(groups.chunks((groups.len() / (8 * run.threads())).clamp(1, 16)), |groups| {
+                let (mut edges, table) = (Vec::new(), &mut Vec::new());
+                for group in groups {
+                    edges.extend(
+                        dispatch!(run.level, simd => estimated_tree(simd, bound, group, table)),
+                    );
+                }
+                edges.retain(|edge| !known.contains(&edge.pair_rank()));
+                pairs.weigh(&mut edges);
+                Cores::default().raise_all(edges, pairs.max_distance())
+            })?;
         forest.extend(trees.into_iter().flatten());
         forest = merge(pairs.len(), forest, run)?;
         // Then the limit of most pairs is `max_distance`, which no round will lower.
@@ -123,10 +131,15 @@ fn nearest_pivots<S: Simd, B: Bound>(
 
 /// Prim's algorithm on the estimates for a group. The edges are not yet weighed.
 #[simd]
-fn estimated_tree<S: Simd, B: Bound>(_: S, bound: &B, group: &[u32]) -> Vec<Edge> {
+fn estimated_tree<S: Simd, B: Bound>(
+    _: S,
+    bound: &B,
+    group: &[u32],
+    estimates: &mut Vec<f32>,
+) -> Vec<Edge> {
     let blocks: Vec<_> = group.chunks(BLOCK).map(|items| bound.pack(items)).collect();
     let width = blocks.len() * BLOCK;
-    let mut estimates = vec![0.0; width * width];
+    estimates.resize(width * width, 0.0);
     for (rows, out) in blocks.iter().zip(estimates.chunks_mut(BLOCK * width)) {
         bound.estimate(rows, &blocks, out);
     }
