@@ -34,8 +34,8 @@ impl<'a, B: Bound> Tiles<'a, B> {
         lineup: &'a Lineup,
         run: &Run,
     ) -> Result<Self, Cancelled> {
-        let (blocks, coarse) =
-            (pack(bound, &lineup.items, run)?, coarse_bound(pairs, lineup, run)?);
+        let blocks = pack(bound, &lineup.items, run)?;
+        let coarse = coarse_bound(pairs, lineup, &lineup.items, run)?;
         Ok(Self { pairs, lineup, bound, blocks, coarse })
     }
 
@@ -76,30 +76,40 @@ impl<'a, B: Bound> Tiles<'a, B> {
     }
 
     pub fn weigh(&self, places: &[(usize, usize)]) -> Vec<Edge> {
-        let mut edges: Vec<_> = places.iter().map(|&(a, b)| self.edge(a, b)).collect();
-        let span = |side: fn(&(usize, usize)) -> usize| {
-            places.iter().map(side).min().unwrap_or(0)
-                ..places.iter().map(side).max().unwrap_or(0) + 1
-        };
-        let (rows, columns) = (span(|pair| pair.0), span(|pair| pair.1));
-        // Where no bound tells pairs apart, as among near-ties, they fill much of a rectangle.
-        if rows.len().max(BLOCK) * columns.len().max(BLOCK) > DENSE * places.len() {
-            self.pairs.weigh(&mut edges);
-            return edges;
-        }
-        let items = &self.lineup.items;
-        let weights = self.pairs.weigh_all(&items[rows.clone()], &items[columns.clone()]);
-        for (edge, (a, b)) in edges.iter_mut().zip(places) {
-            edge.weight = weights[(a - rows.start) * columns.len() + b - columns.start];
-        }
-        edges
+        weigh(self.pairs, &self.lineup.items, &self.lineup.items, places)
     }
 }
 
-/// The bound on whole blocks, if it rules out a fair share of the pairs among a sample of them.
-fn coarse_bound<'a>(
+/// The edges between some `places` in a list of rows and in one of columns.
+pub(super) fn weigh(
+    pairs: &dyn Pairs,
+    row_items: &[u32],
+    column_items: &[u32],
+    places: &[(usize, usize)],
+) -> Vec<Edge> {
+    let edge = |&(a, b): &(usize, usize)| Edge::new(row_items[a], column_items[b], 0.0);
+    let mut edges: Vec<_> = places.iter().map(edge).collect();
+    let span = |side: fn(&(usize, usize)) -> usize| {
+        places.iter().map(side).min().unwrap_or(0)..places.iter().map(side).max().unwrap_or(0) + 1
+    };
+    let (rows, columns) = (span(|pair| pair.0), span(|pair| pair.1));
+    // Where no bound tells pairs apart, as among near-ties, they fill much of a rectangle.
+    if rows.len().max(BLOCK) * columns.len().max(BLOCK) > DENSE * places.len() {
+        pairs.weigh(&mut edges);
+        return edges;
+    }
+    let weights = pairs.weigh_all(&row_items[rows.clone()], &column_items[columns.clone()]);
+    for (edge, (a, b)) in edges.iter_mut().zip(places) {
+        edge.weight = weights[(a - rows.start) * columns.len() + b - columns.start];
+    }
+    edges
+}
+
+/// The bound on the blocks of `order`, if it rules out a fair share of the pairs in a sample.
+pub(super) fn coarse_bound<'a>(
     pairs: &'a dyn Pairs,
     lineup: &Lineup,
+    order: &[u32],
     run: &Run,
 ) -> Result<Option<Box<dyn Blocks + 'a>>, Cancelled> {
     const SIDE: usize = 8;
@@ -118,5 +128,5 @@ fn coarse_bound<'a>(
     let near = sample.near(0..SIDE, row_limits, SIDE..2 * SIDE, column_limits);
     let near: u32 = near.into_iter().map(u32::count_ones).sum();
     let pays = f64::from(near) < 0.85 * (SIDE * SIDE) as f64;
-    if pays { pairs.blocks(&lineup.items, run) } else { Ok(None) }
+    if pays { pairs.blocks(order, run) } else { Ok(None) }
 }
