@@ -83,6 +83,23 @@ def test_files_are_read_by_the_columns_named(kind, tmp_path):
     assert_same_tree(tree, on_one_machine(edges()))
 
 
+@pytest.mark.parametrize(("first", "second"), [(int, str), (str, int)])
+def test_files_that_disagree_on_the_kind_of_id_are_refused(first, second, tmp_path):
+    for number, kind in enumerate([first, second]):
+        frame = edges().astype({"source": kind, "target": kind})
+        frame.to_parquet(tmp_path / f"{number}.parquet")
+    read = dd.read_parquet(tmp_path)
+    with pytest.raises(TypeError, match=r"^row 400 starts a partition whose ids are"):
+        ostov.dask.spanning_forest(read)
+    as_text = read.astype({"source": str, "target": str})
+    assert_same_tree(ostov.dask.spanning_forest(as_text), on_one_machine(as_text.compute()))
+
+
+def test_categories_may_be_item_numbers():
+    frame = edges().astype({"source": "category", "target": "category"})
+    assert_same_tree(ostov.dask.spanning_forest(parted(frame)), on_one_machine(edges()))
+
+
 def test_a_partition_takes_no_room_for_items_that_it_lacks():
     frame = edges().assign(source=lambda frame: frame.source * 60_000)
     assert_same_tree(ostov.dask.spanning_forest(parted(frame)), on_one_machine(frame))
@@ -139,5 +156,7 @@ def test_a_frame_in_memory_is_refused():
 
 
 @BOTH_WAYS
-def test_no_edges_leave_the_stated_items_apart(algorithm):
-    assert ostov.dask.spanning_forest(parted(edges(0)), algorithm, n_items=3).n_parts == 3
+@pytest.mark.parametrize("dtype", [int, str])
+def test_no_edges_leave_the_stated_items_apart(algorithm, dtype):
+    frame = parted(edges(0).astype({"source": dtype, "target": dtype}))
+    assert ostov.dask.spanning_forest(frame, algorithm, n_items=3).n_parts == 3

@@ -91,10 +91,8 @@ def spanning_forest(
 
     partitions = frame.to_delayed()
     with _rows_counted(partitions, columns):
-        index = _index(partitions, columns) if _has_text(frame, columns[:2]) else None
-        ids = None if index is None else np.array(index.compute(), object)
-        if ids is not None:
-            check_n_items(n_items, ids)
+        index, ids = _index(partitions, columns) if _has_text(frame, columns[:2]) else (None, None)
+        check_n_items(n_items, ids)
         found = [
             task(_partition, partition, at, columns, index, n_items, not is_ghs, options)
             for at, partition in enumerate(partitions)
@@ -158,21 +156,18 @@ def _read(partition: pd.DataFrame, columns: list[Hashable], n_items: int | None)
     return as_edges(sources, targets, weights, n_items)
 
 
-def _index(partitions: list[Delayed], columns: list[Hashable]) -> Any:
-    """The text ids, in order of first appearance."""
-    ids = [task(_ids, partition, at, columns) for at, partition in enumerate(partitions)]
-    return reduce(_join_ids, ids).persist()
+def _index(partitions: list[Delayed], columns: list[Hashable]) -> tuple[Any, Array | None]:
+    """The text ids, if there are any, in order of first appearance: for the tasks, and here."""
+    parts = [task(_ids, partition, at, columns) for at, partition in enumerate(partitions)]
+    index = reduce(_join_ids, parts).persist()
+    ids = np.array(index.compute(), object)
+    return (index, ids) if len(ids) else (None, None)
 
 
 def _ids(partition: pd.DataFrame, number: int, columns: list[Hashable]) -> pd.Index:
     with _in_partition(number):
-        ids = _read(partition, columns, None).names.ids if len(partition) else np.empty(0, object)
-    if ids is None:
-        raise TypeError(
-            f"the columns {columns[0]!r} and {columns[1]!r} hold numbers, but their type does not "
-            "say so: convert them with astype(int)"
-        )
-    return pd.Index(ids, dtype=object)
+        ids = _read(partition, columns, None).names.ids if len(partition) else None
+    return pd.Index([] if ids is None else ids, dtype=object)
 
 
 def _join_ids(parts: list[pd.Index]) -> pd.Index:
@@ -194,6 +189,12 @@ def _partition(
         items = _read(partition, columns, n_items if index is None else None)
         edges = items.values
         assert isinstance(edges, Edges)
+        # Dask holds no partition to the frame's types, which it takes from the first file.
+        if (index is None) != (items.names.ids is None):
+            raise TypeError(
+                f"row 0 starts a partition whose ids are {'text' if index is None else 'numbers'}, "
+                "unlike the rest of the frame: convert both ends with astype(str)"
+            )
         if index is not None:
             numbers: Array = index.get_indexer(pd.Index(items.names.ids, dtype=object))
             ends = (numbers[edges.ends[0]], numbers[edges.ends[1]])
