@@ -143,6 +143,12 @@ def test_each_pair_is_looked_at_once():
     assert sorted(pairs) == [(a, b) for a in range(40) for b in range(a + 1, 40)]
 
 
+def test_a_function_sees_the_masks_in_every_pair():
+    mask = integers(40, 3, 4) == 0
+    mask[:, 0] = False
+    check(np.ma.array(normal(40, 3), mask=mask), lambda a, b: abs(a - b).sum(), chunks=7)
+
+
 def test_a_hamming_tree_knows_that_it_holds_shares():
     with pytest.raises(ValueError, match="mismatches is the count"):
         check(integers(50, 12, 3), "hamming").cut(threshold=2)
@@ -202,6 +208,7 @@ def test_a_distance_that_vanishes_between_parts_names_both_rows(columns):
         ({"metric": "mahalanobis"}, "whiten the array"),
         ({"metric": "precomputed"}, "ostov.dask.spanning_forest"),
         ({"min_samples": 5}, "min_samples must be 1 on Dask"),
+        ({"device": "cuda"}, 'device must be "cpu" on Dask'),
         ({"n_partitions": 0}, "n_partitions must be at least 1"),
         ({"algorithm": "ghs"}, "unknown algorithm"),
         ({"p": 3}, "p does not apply"),
@@ -213,6 +220,21 @@ def test_a_distance_that_vanishes_between_parts_names_both_rows(columns):
 def test_what_cannot_be_done_is_refused_with_a_reason(options, message):
     with pytest.raises(ValueError, match=message):
         ostov.dask.spanning_tree(da.from_array(normal(20, 3)), **options)
+
+
+def test_an_unknown_option_is_refused_in_the_name_of_the_function():
+    with pytest.raises(TypeError, match=r"^spanning_tree\(\) got an unexpected .* 'units'"):
+        ostov.dask.spanning_tree(da.ones((4, 2)), units="km")
+
+
+@pytest.mark.parametrize("columns", [2, 30])
+@pytest.mark.parametrize("held", [7, 14])
+def test_chunks_that_belie_their_size_are_refused(columns, held):
+    array = da.ones((40, columns), chunks=(10, -1)).map_blocks(lambda _: normal(held, columns))
+    with pytest.raises(ValueError, match=f"promise 20 rows .* but hold {2 * held}"):
+        ostov.dask.spanning_tree(array, n_partitions=2)
+    counted = array.compute_chunk_sizes()
+    assert ostov.dask.spanning_tree(counted, n_partitions=2).n_items == 4 * held
 
 
 def test_other_inputs_are_refused():

@@ -8,7 +8,7 @@ import dask
 import numpy as np
 
 from ostov._items import Array
-from ostov.dask._layout import Block, Threads
+from ostov.dask._layout import Block, Threads, join
 from ostov.dask._tasks import NO_EDGES, Forest, Options, aligned, merge, reduce, rows_named, task
 
 BYTES = 256 << 20
@@ -54,7 +54,7 @@ def _block(block: Array, span: range, first_row: Array, options: Options) -> For
         # Rows are held to the first one, for their length among other things.
         ends = np.array([0, span.start], np.uint32)
         with rows_named(ends):
-            solver.span(np.concatenate([first_row, block[:1]]), ends)
+            solver.span(join([first_row, block[:1]]), ends)
     with rows_named(rows):
         return solver.span(block, rows)
 
@@ -64,4 +64,4 @@ def _block_pair(
 ) -> Forest:
     rows = np.r_[a_span.start : a_span.stop, b_span.start : b_span.stop].astype(np.uint32)
     with rows_named(rows):
-        return options().across(np.concatenate([a, b]), rows, rows >= b_span.start, trees)
+        return options().across(join([a, b]), rows, rows >= b_span.start, trees)

@@ -27,12 +27,13 @@ class Block(NamedTuple):
 class Threads:
     """Those of the workers, or else of this machine."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, one_per_worker: bool = False) -> None:
         try:
             threads = default_client().nthreads()
         except ValueError:  # There is no client.
             self.workers, self.count = [], int(CPU_COUNT)
         else:
+            threads = dict.fromkeys(threads, 1) if one_per_worker else threads
             self.workers = [worker for worker in sorted(threads) for _ in range(threads[worker])]
             self.count = max(1, len(self.workers))
 
@@ -58,10 +59,21 @@ def regroup(data: da.Array, count: int, threads: Threads) -> list[Block]:
     for number, (start, end) in enumerate(pairwise(bounds)):
         first, last = np.searchsorted(cuts, [start, end])
         with threads.share(number, count):
-            blocks.append(Block(task(_gather, pieces[first:last]), range(start, end)))
+            span = range(start, end)
+            blocks.append(Block(task(_gather, pieces[first:last], span), span))
     return blocks
 
 
-def _gather(pieces: list[Array]) -> Any:
+def join(pieces: list[Array]) -> Any:
     # NumPy's own function would drop a mask.
     return concatenate_lookup.dispatch(type(pieces[0]))(pieces) if pieces[1:] else pieces[0]
+
+
+def _gather(pieces: list[Array], span: range) -> Any:
+    block = join(pieces)
+    if block.shape[0] != len(span):
+        raise ValueError(
+            f"the array's chunks promise {len(span)} rows from row {span.start} on, but hold "
+            f"{block.shape[0]}: if a step changed their number, call compute_chunk_sizes() first"
+        )
+    return block

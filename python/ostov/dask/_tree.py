@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import dask.array as da
+from numpy.typing import ArrayLike
 
 from ostov._native import Solver, Tree
 from ostov._points import check_shape
@@ -47,7 +48,13 @@ def spanning_tree(
     *,
     n_partitions: int | None = None,
     similarity: bool = False,
-    **options: Any,
+    p: float | None = None,
+    box: ArrayLike | None = None,
+    unit: str | None = None,
+    tolerance: float | None = None,
+    packed: bool = False,
+    min_called: float | None = None,
+    device: str = "cpu",
 ) -> Tree:
     """Build the exact minimum spanning tree of the rows of a Dask array.
 
@@ -66,15 +73,30 @@ def spanning_tree(
         The threads of each task. A worker runs a task on each of its own threads.
     n_partitions : int, optional
         The number of blocks or cells. By default it follows the data and the workers' threads.
-    max_distance, similarity, **options
-        As in `ostov.spanning_tree`: `p`, `box`, `unit`, `tolerance`, `packed` and `min_called`.
+    max_distance, similarity, p, box, unit, tolerance, packed, min_called
+        As in `ostov.spanning_tree`.
+    device : str
+        Only "cpu": the tasks use no GPU.
 
     Returns
     -------
     Tree
     """
     metric = "euclidean" if metric is None else metric
-    make_solver = partial(Solver, metric, algorithm, max_distance, n_jobs, similarity, **options)
+    make_solver = partial(
+        Solver,
+        metric,
+        algorithm,
+        max_distance,
+        n_jobs,
+        similarity,
+        p=p,
+        box=box,
+        unit=unit,
+        tolerance=tolerance,
+        packed=packed,
+        min_called=min_called,
+    )
     solver = make_solver()
     if solver.name in _REFUSED:
         raise ValueError(f"the {solver.name} metric {_REFUSED[solver.name]}")
@@ -82,6 +104,10 @@ def spanning_tree(
         raise ValueError(
             "min_samples must be 1 on Dask: core distances need each item's neighbours in every "
             "block, which only ostov.spanning_tree finds"
+        )
+    if str(device).lower() != "cpu":
+        raise ValueError(
+            f'device must be "cpu" on Dask, not {device!r}: only ostov.spanning_tree uses a GPU'
         )
     if n_partitions is not None and operator.index(n_partitions) < 1:
         raise ValueError(f"n_partitions must be at least 1, not {n_partitions}")
