@@ -24,6 +24,7 @@ from distributed import Client, LocalCluster
 import ostov.dask
 from items import mesh, random_graph
 from ostov.dask import _ghs
+from ostov.dask._tasks import Forest
 from report import duration, peak_bytes, print_row
 
 PARTITIONS_PER_WORKER = 4
@@ -40,7 +41,7 @@ def save(shape: str, paths: list[str], args: argparse.Namespace) -> None:
         np.savez(path, sources=sources, targets=targets, weights=graph.weights[rows])
 
 
-def as_frame(edges: _ghs.Edges) -> pd.DataFrame:
+def as_frame(edges: Forest) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(["source", "target", "weight"], edges, strict=True)))
 
 
@@ -57,7 +58,7 @@ def by_messages(paths: list[str]) -> tuple[np.ndarray, list[str]]:
     return np.sort(weights), [f"{rounds:,}", f"{messages:,}", megabytes(largest)]
 
 
-def load(path: str) -> _ghs.Edges:
+def load(path: str) -> Forest:
     with np.load(path) as saved:
         return saved["sources"], saved["targets"], saved["weights"]
 

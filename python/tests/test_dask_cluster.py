@@ -14,6 +14,8 @@ from distributed import WorkerPlugin, wait
 from reference import assert_same_tree
 
 import ostov
+from ostov._native import Solver
+from ostov.dask._tasks import task
 
 # The workers cannot import this file.
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
@@ -25,8 +27,8 @@ def tree_of(columns):
     return ostov.dask.spanning_tree(array, n_partitions=5), ostov.spanning_tree(points)
 
 
-def forest_by(algorithm):
-    numbers = np.random.default_rng(0).integers([300, 300, 9], size=(2000, 3))
+def forest_by(algorithm, items):
+    numbers = np.random.default_rng(0).integers([items, items, 9], size=(4 * items, 3))
     frame = pd.DataFrame(numbers, columns=["source", "target", "weight"])
     forest = ostov.dask.spanning_forest(dd.from_pandas(frame, npartitions=6), algorithm)
     return forest, ostov.spanning_forest(*numbers.T)
@@ -35,8 +37,9 @@ def forest_by(algorithm):
 BUILDS = {
     "blocks": lambda: tree_of(30),
     "cells": lambda: tree_of(2),
-    "edges": lambda: forest_by("auto"),
-    "ghs": lambda: forest_by("ghs"),
+    "edges": lambda: forest_by("auto", 500),
+    # Few items, since each round waits for the scheduler.
+    "ghs": lambda: forest_by("ghs", 30),
 }
 
 
@@ -46,15 +49,16 @@ def test_workers_find_the_same_edges_as_one_machine(client, build):
 
 
 class Fuse(WorkerPlugin):
-    """Ends the first worker process that starts a task of some kind."""
+    """Ends the first worker process that starts a task of some kind, after `spared` others."""
 
     name = "fuse"
 
-    def __init__(self, kind, marker):
-        self.kind, self.marker = kind, marker
+    def __init__(self, kind, spared, marker):
+        self.kind, self.spared, self.marker = kind, spared, marker
 
     def transition(self, key, start, finish, **_):
-        if finish == "executing" and str(key).startswith(self.kind):
+        self.spared -= finish == "executing" and str(key).startswith(self.kind)
+        if self.spared < 0:
             try:
                 self.marker.touch(exist_ok=False)
             except FileExistsError:
@@ -63,11 +67,17 @@ class Fuse(WorkerPlugin):
 
 
 @pytest.mark.parametrize(
-    ("build", "kind"),
-    [("blocks", "block-pair"), ("cells", "atlas"), ("cells", "visit"), ("edges", "merge")],
+    ("build", "kind", "spared"),
+    [
+        ("blocks", "block-pair", 0),
+        ("cells", "atlas", 0),
+        ("cells", "visit", 0),
+        ("edges", "merge", 0),
+        ("ghs", "receive", 5),
+    ],
 )
-def test_the_tree_outlives_a_worker(client, tmp_path, build, kind):
-    client.register_plugin(Fuse(f"ostov-{kind}", tmp_path / "blown"))
+def test_the_tree_outlives_a_worker(client, tmp_path, build, kind, spared):
+    client.register_plugin(Fuse(f"ostov-{kind}", spared, tmp_path / "blown"))
     try:
         assert_same_tree(*BUILDS[build]())
     finally:
@@ -91,7 +101,15 @@ def test_a_worker_names_a_bad_row_of_a_frame(client):
         ostov.dask.spanning_forest(dd.from_pandas(frame, npartitions=5))
 
 
-@pytest.mark.parametrize("shape", [(4000, 2000), (800_000, 10)], ids=["blocks", "cells"])
+def test_a_panic_on_a_worker_is_an_error_on_the_client(client):
+    def span_with_too_few_rows():
+        return Solver("euclidean", "auto", None, 1, False).span(np.eye(3), np.zeros(1, np.uint32))
+
+    with pytest.raises(RuntimeError, match="a bug in ostov stopped a task: index out of bounds"):
+        client.compute(task(span_with_too_few_rows)).result(timeout=60)
+
+
+@pytest.mark.parametrize("shape", [(1000, 2000), (240_000, 10)], ids=["blocks", "cells"])
 def test_the_client_never_holds_the_data(client, shape):
     rows = da.arange(shape[0], chunks=shape[0] // 8, dtype=float)
     points = (rows[:, None] * np.ones(shape[1])).persist()

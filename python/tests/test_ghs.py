@@ -1,17 +1,15 @@
-"""GHS through Dask, against the forest of one machine."""
+"""GHS on Dask's local scheduler, against the forest of one machine."""
 
-import os
 import pickle
-import signal
 
 import numpy as np
 import pytest
 from dask.delayed import delayed
-from distributed import Client, LocalCluster, WorkerPlugin
 
 import ostov
 from ostov._native import GhsShard
 from ostov.dask import _ghs
+from ostov.dask._tasks import task
 
 
 def graph(n_items, n_edges, seed=0):
@@ -39,6 +37,14 @@ def assert_forest_of(edges, found):
 def test_any_partitions_give_the_forest_of_one_machine(n_edges, cuts):
     edges = graph(80, n_edges)
     assert_forest_of(edges, _ghs.forest(partitions(edges, cuts)))
+
+
+@pytest.mark.parametrize("n_shards", [1, 3, 7])
+def test_any_number_of_shards_gives_the_forest_of_one_machine(n_shards):
+    edges = graph(40, 150)
+    shards, _ = _ghs.settle(partitions(edges, [60]), n_shards)
+    shares = [shard.compute().forest() for shard in shards]
+    assert_forest_of(edges, map(np.concatenate, zip(*shares, strict=True)))
 
 
 def test_no_edges_give_an_empty_forest():
@@ -71,30 +77,4 @@ def test_a_step_can_be_taken_again_and_on_a_pickled_shard():
 def test_arrays_may_come_unaligned_from_another_worker(n_edges):
     edges = graph(20, n_edges)
     moved = tuple(np.frombuffer(b"." + part.tobytes(), part.dtype, offset=1) for part in edges)
-    np.testing.assert_equal(GhsShard.deal([9], moved), GhsShard.deal([9], edges))
-
-
-class Crash(WorkerPlugin):
-    """Kills the first worker to finish twenty steps."""
-
-    def __init__(self, marker):
-        self.marker, self.steps = marker, 0
-
-    def transition(self, key, start, finish, **_):
-        self.steps += str(key).startswith("_receive") and (start, finish) == ("executing", "memory")
-        if self.steps == 20:
-            try:
-                self.marker.touch(exist_ok=False)
-            except FileExistsError:
-                return
-            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
-
-
-def test_on_worker_processes_of_which_one_is_then_killed(tmp_path):
-    edges = graph(200, 700)
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(n_workers=3, **options) as cluster, Client(cluster) as client:
-        assert_forest_of(edges, _ghs.forest(partitions(edges, [0, 300])))
-        client.register_plugin(Crash(tmp_path / "crashed"))
-        assert_forest_of(edges, _ghs.forest(partitions(edges, [0, 300])))
-    assert (tmp_path / "crashed").exists()
+    np.testing.assert_equal(task(GhsShard.deal, [9], moved).compute(), GhsShard.deal([9], edges))

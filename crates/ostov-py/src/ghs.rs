@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyReadonlyArray1};
 use ostov::Error;
 use ostov::ghs::{Mail, Ownership, Shard};
 use pyo3::exceptions::{PyKeyError, PyRuntimeError};
@@ -11,22 +10,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::exception;
-
-type EdgesIn<'py> = (Column<'py, u32>, Column<'py, u32>, Column<'py, f64>);
-type EdgesOut<'py> =
-    (Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<u32>>, Bound<'py, PyArray1<f64>>);
-
-#[derive(FromPyObject)]
-struct Column<'py, T: Element>(#[pyo3(from_py_with = aligned)] PyReadonlyArray1<'py, T>);
-
-/// An array from another worker can lie anywhere in the message that brought it.
-fn aligned<'py, T: Element>(array: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray1<'py, T>> {
-    let is_aligned = array.cast::<PyArray1<T>>()?.data().is_aligned();
-    if is_aligned { array.extract() } else { array.call_method0("copy")?.extract() }
-}
+use crate::parts::forest::{Forest, Given};
 
 fn triples<'a>(
-    (Column(sources), Column(targets), Column(weights)): &'a EdgesIn,
+    (sources, targets, weights): &'a Given,
 ) -> PyResult<impl Iterator<Item = (u32, u32, f64)> + Send + use<'a>> {
     let (sources, targets, weights) = (sources.as_array(), targets.as_array(), weights.as_array());
     let lengths = [sources.len(), targets.len(), weights.len()];
@@ -36,7 +23,7 @@ fn triples<'a>(
     Ok(sources.into_iter().zip(targets).zip(weights).map(|((&a, &b), &weight)| (a, b, weight)))
 }
 
-fn columns(py: Python<'_>, edges: impl IntoIterator<Item = (u32, u32, f64)>) -> EdgesOut<'_> {
+fn columns(py: Python<'_>, edges: impl IntoIterator<Item = (u32, u32, f64)>) -> Forest<'_> {
     let (sources, targets, weights): (Vec<_>, Vec<_>, Vec<_>) = edges.into_iter().collect();
     (sources.into_pyarray(py), targets.into_pyarray(py), weights.into_pyarray(py))
 }
@@ -83,8 +70,8 @@ impl GhsShard {
     fn deal<'py>(
         py: Python<'py>,
         borders: Vec<u32>,
-        edges: EdgesIn<'py>,
-    ) -> PyResult<Vec<EdgesOut<'py>>> {
+        edges: Given<'py>,
+    ) -> PyResult<Vec<Forest<'py>>> {
         let edges = triples(&edges)?;
         let hands = py.detach(|| Ownership::new(borders).deal(edges)).map_err(exception)?;
         Ok(hands.into_iter().map(|hand| columns(py, hand)).collect())
@@ -92,7 +79,7 @@ impl GhsShard {
 
     /// The shard of this number, from all that was dealt to it.
     #[staticmethod]
-    fn start(py: Python, borders: Vec<u32>, number: usize, hands: Vec<EdgesIn>) -> PyResult<Self> {
+    fn start(py: Python, borders: Vec<u32>, number: usize, hands: Vec<Given>) -> PyResult<Self> {
         let edges = hands.iter().map(triples).collect::<PyResult<Vec<_>>>()?.into_iter().flatten();
         py.detach(|| {
             let started = Shard::start(&Ownership::new(borders), number, edges);
@@ -127,7 +114,7 @@ impl GhsShard {
     }
 
     /// Its share of the forest, once no mail is left.
-    fn forest<'py>(&self, py: Python<'py>) -> PyResult<EdgesOut<'py>> {
+    fn forest<'py>(&self, py: Python<'py>) -> PyResult<Forest<'py>> {
         let forest = self.shard.forest().ok_or_else(|| failure("GHS has not finished"))?;
         Ok(columns(py, forest.iter().map(|edge| (edge.low, edge.high, edge.weight))))
     }

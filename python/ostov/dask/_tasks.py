@@ -41,14 +41,22 @@ def task(function: Callable[..., Any], *arguments: Any, outputs: int | None = No
 
 def _call(function: Callable[..., Any], lengths: list[int | None], *flat: Any) -> Any:
     rest = map(aligned, flat)
-    return function(*(next(rest) if n is None else list(islice(rest, n)) for n in lengths))
+    try:
+        return function(*(next(rest) if n is None else list(islice(rest, n)) for n in lengths))
+    except BaseException as error:
+        # A panic is no `Exception`, and a client would wait for its task for ever.
+        if type(error).__name__ == "PanicException":
+            raise RuntimeError(f"a bug in ostov stopped a task: {error}") from None
+        raise
 
 
 def aligned(value: Any) -> Any:
     """An array that came over the network may start at any byte, and then Rust cannot borrow it."""
     if isinstance(value, tuple):
         return getattr(type(value), "_make", tuple)(map(aligned, value))
-    return value.copy() if isinstance(value, np.ndarray) and not value.flags.aligned else value
+    # NumPy calls an empty array aligned wherever it lies.
+    is_adrift = isinstance(value, np.ndarray) and not (value.size and value.flags.aligned)
+    return value.copy() if is_adrift else value
 
 
 def reduce(function: Callable[..., Any], parts: list[Delayed], *arguments: Any) -> Any:

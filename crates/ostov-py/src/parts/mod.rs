@@ -1,6 +1,6 @@
 //! The tasks of `ostov.dask`: the steps of `ostov::parts`, on arrays.
 
-mod forest;
+pub mod forest;
 
 use numpy::{PyArray1, PyReadonlyArray1};
 use ostov::parts::{self, Atlas, Chart, Cuts};
