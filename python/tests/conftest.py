@@ -4,10 +4,15 @@ import pytest
 @pytest.fixture(scope="session")
 def cluster():
     """Two worker processes on loopback. One that is killed is replaced."""
+    import dask
     from distributed import LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as cluster:
+    with (
+        # Otherwise a worker is given up if it happens to be down again 15 seconds after a death.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **options) as cluster,
+    ):
         yield cluster
 
 
