@@ -100,7 +100,19 @@ macro_rules! elements {
                 }
             }
 
-            /// Likewise, as integers that are equal just if the values are, and 0 for 0.
+            /// Fills `out` with the values at some `places`.
+            #[inline(always)]
+            pub(crate) fn pick(self, places: impl Iterator<Item = usize>, out: &mut [f64]) {
+                match self {
+                    $(Self::$variant(values) => {
+                        for (out, place) in out.iter_mut().zip(places) {
+                            $widen!(values[place..=place], std::slice::from_mut(out));
+                        }
+                    })*
+                }
+            }
+
+            /// As [`Self::widen`], as integers that are equal just if the values are, and 0 for 0.
             #[inline(always)]
             pub(crate) fn symbols(self, start: usize, out: &mut [u64]) {
                 match self {

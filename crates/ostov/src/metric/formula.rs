@@ -11,7 +11,8 @@ use crate::mst::pairs::{self, Pairs, Repeats, table};
 use crate::run::{Cancelled, Run};
 use crate::{Edge, Error, Points, Tree, ValueFault};
 
-/// A table of all pairs is filled on one thread, so only for this many columns.
+/// A table of all pairs is filled on one thread, so only up to this size.
+const TABLE_ROWS: usize = 256;
 const TABLE_COLUMNS: usize = 512;
 
 /// Two sums for each of eight pairs. They start at 0.
@@ -45,9 +46,16 @@ pub(super) fn build(points: Points, formula: impl Formula, job: Job) -> Result<T
         let coordinates = &Coordinates::checked(points);
         let max_distance = plan.weighting.reach();
         let measured = Measured { formula, coordinates, max_distance, level: run.level };
-        if table::suits(points.rows(), plan) && points.columns() <= TABLE_COLUMNS {
-            let rows = Vec::from_iter(0..points.rows() as u32);
-            return Ok(table::tree(measured.weigh_all(&rows, &rows), run)?);
+        let len = points.rows();
+        if table::suits(plan) && len <= TABLE_ROWS && points.columns() <= TABLE_COLUMNS {
+            let rows = Vec::from_iter(0..len as u32);
+            let distances = measured.weigh_all(&rows, &rows);
+            let look_up = |item: u32, others: &[u32], out: &mut [f64]| {
+                let row = &distances[item as usize * len..];
+                out.iter_mut().zip(others).for_each(|(out, &other)| *out = row[other as usize]);
+                true
+            };
+            return Ok(table::tree(len, &look_up, run)?.expect("no look-up gives up"));
         }
         pairs::solve(&measured, || Ok(pairs::exact(&measured)), plan, run)
     })

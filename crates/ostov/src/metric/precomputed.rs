@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::build::Given;
 use crate::items::Values;
-use crate::mst::Job;
-use crate::mst::pairs::Triangle;
-use crate::run::{Run, ranges};
-use crate::{Condensed, Edge, Error, Items, Points, Tree, ValueFault};
+use crate::mst::pairs::{Triangle, table};
+use crate::mst::{Job, Plan};
+use crate::run::{Cancelled, Run, ranges};
+use crate::{Condensed, Edge, Error, Items, Points, Tree, ValueFault, Weighting};
 
 /// The side of the tiles in which the two halves of a matrix are compared.
 const TILE: usize = 128;
+/// Up to here a matrix stays in the cache, and reading down its columns costs less than a filter.
+const PRIM_ITEMS: usize = 2000;
 
 /// How far two cells of a matrix that should be equal may differ by rounding alone.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +54,7 @@ fn condensed(matrix: Condensed, job: Job) -> Result<Tree, Error> {
     if let Some(index) = matrix.values.first_inexact() {
         return Err(Error::InexactDistance { index });
     }
-    let matrix: &dyn Triangle =
-        &Matrix { values: matrix.values, items: matrix.items(), is_square: false };
+    let matrix = Matrix { values: matrix.values, items: matrix.items(), is_square: false };
     job.tree(matrix.len(), 4, |plan, run| matrix.solve(plan, run))
 }
 
@@ -63,7 +64,7 @@ fn square(cells: Points, job: Job) -> Result<Tree, Error> {
     if items != columns {
         return Err(Error::NotSquare { rows: items, columns });
     }
-    let matrix: &dyn Triangle = &Matrix { values: cells.values, items, is_square: true };
+    let matrix = Matrix { values: cells.values, items, is_square: true };
     job.tree(items, 8, |plan, run| {
         cells.check_exact()?;
         let rounding = Rounding::of(cells.values.floats(0..items, &mut Vec::new()));
@@ -114,6 +115,30 @@ struct Matrix<'a> {
 }
 
 impl Matrix<'_> {
+    fn solve(&self, plan: &Plan, run: &Run) -> Result<Vec<Edge>, Error> {
+        let is_small = table::suits(plan) && self.items <= PRIM_ITEMS;
+        // The other engine names the cell that is not finite.
+        let edges = if is_small { self.by_prim(plan.weighting, run)? } else { None };
+        edges.map_or_else(|| <dyn Triangle>::solve(self, plan, run), Ok)
+    }
+
+    fn by_prim(&self, weighting: Weighting, run: &Run) -> Result<Option<Vec<Edge>>, Cancelled> {
+        let last = self.items - 1;
+        let row_ends = Vec::from_iter((0..last).map(|row| self.place(row, last)));
+        let look_up = |item: u32, others: &[u32], out: &mut [f64]| {
+            let place = |low: u32, high: u32| row_ends[low as usize] + high as usize - last;
+            let (earlier, later) = others.split_at(others.partition_point(|&other| other < item));
+            self.values.pick(earlier.iter().map(|&other| place(other, item)), out);
+            self.values
+                .pick(later.iter().map(|&other| place(item, other)), &mut out[earlier.len()..]);
+            out.iter_mut().fold(true, |are_finite, weight| {
+                *weight = weighting.distance(*weight);
+                are_finite & weight.is_finite()
+            })
+        };
+        table::tree(self.items, &look_up, run)
+    }
+
     #[inline]
     fn place(&self, row: usize, column: usize) -> usize {
         let left_out = if self.is_square { 0 } else { (row + 1) * (row + 2) / 2 };

@@ -1,64 +1,63 @@
-//! Prim's algorithm on a table of all pairs, for so few items that no filter pays for itself.
+//! Prim's algorithm on distances that are looked up, for so few items that no filter pays for itself.
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::Edge;
-use crate::kernel::lanes::{LANES, Lanes};
+use crate::edge::{from_ordinal, ordinal};
 use crate::mst::{Algorithm, Plan, Task};
 use crate::run::{Cancelled, Run};
 use crate::sort::sort_edges;
 
-const MOST_ITEMS: usize = 256;
-/// The weight of an item that is in the tree. It is neither below nor equal to anything.
-const TAKEN: f64 = f64::NAN;
+/// Writes the distances from an item to some others, which rise. It returns false to give up.
+pub(crate) type LookUp<'a> = dyn Fn(u32, &[u32], &mut [f64]) -> bool + 'a;
 
-pub(crate) fn suits(items: usize, plan: &Plan) -> bool {
-    items <= MOST_ITEMS
-        && plan.weighting.min_samples == 1
+pub(crate) fn suits(plan: &Plan) -> bool {
+    plan.weighting.min_samples == 1
         && matches!((plan.task, plan.algorithm), (Task::Span, Algorithm::Auto | Algorithm::Prim))
 }
 
-/// The sorted tree of a square, symmetric table. Infinite distances are edges like any other.
-pub(crate) fn tree(mut table: Vec<f64>, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-    let items = table.len().isqrt();
-    // A row is read in whole lines, and so a little past its end.
-    table.extend([0.0; LANES]);
-    sort_edges(dispatch!(run.level, simd => grow(simd, &table, items)), run)
+/// The sorted tree, unless `look_up` gives up. Infinite distances are edges like any other.
+pub(crate) fn tree(
+    items: usize,
+    look_up: &LookUp,
+    run: &Run,
+) -> Result<Option<Vec<Edge>>, Cancelled> {
+    let edges = dispatch!(run.level, simd => grow(simd, items, look_up));
+    edges.map(|edges| sort_edges(edges, run)).transpose()
 }
 
 #[simd]
-fn grow<S: Simd>(simd: S, table: &[f64], items: usize) -> Vec<Edge> {
-    let none = Lanes::EMPTY.load(simd);
-    // Each outside item's lightest edge to the tree: its weight, and its rows as one number.
-    let mut reaches = vec![[Lanes::EMPTY; 2]; items.div_ceil(LANES)];
-    (items..reaches.len() * LANES)
-        .for_each(|past| reaches[past / LANES][0].0[past % LANES] = TAKEN);
-    let (mut edges, mut newest) = (Vec::with_capacity(items), 0);
-    for _ in 1..items {
-        reaches[newest / LANES][0].0[newest % LANES] = TAKEN;
-        let own = f64x8::splat(simd, newest as f64);
-        let mut others = f64x8::load_array_ref(simd, &std::array::from_fn(|lane| lane as f64));
-        let mut least = none;
-        for ([weights, pairs], row) in reaches.iter_mut().zip(table[newest * items..].as_chunks().0)
-        {
-            let (weight, held) = (f64x8::load_array_ref(simd, row), weights.load(simd));
-            let pair = own.min(others) * MOST_ITEMS as f64 + own.max(others);
-            let wins = weight.simd_lt(held) | weight.simd_eq(held) & pair.simd_lt(pairs.load(simd));
-            let weight = wins.select(weight, held);
-            weights.store(weight);
-            pairs.store(wins.select(pair, pairs.load(simd)));
-            least = weight.simd_lt(least).select(weight, least);
-            others += LANES as f64;
+fn grow<S: Simd>(_: S, items: usize, look_up: &LookUp) -> Option<Vec<Edge>> {
+    // Each outside item, and its lightest edge to the tree: the ordinal of its weight, and its source.
+    let mut outside = Vec::from_iter(1..items as u32);
+    let (mut reaches, mut sources) = (vec![u64::MAX; outside.len()], vec![0; outside.len()]);
+    let (mut edges, mut distances, mut newest) = (Vec::with_capacity(items), vec![0.0; items], 0);
+    while !outside.is_empty() {
+        if !look_up(newest, &outside, &mut distances[..outside.len()]) {
+            return None;
         }
-        let (weight, mut first) = (least.reduce_min(), none);
-        for [weights, pairs] in &reaches {
-            first = first.min(weights.load(simd).simd_eq(weight).select(pairs.load(simd), none));
+        let mut least = u64::MAX;
+        for ((reach, source), &distance) in reaches.iter_mut().zip(&mut sources).zip(&distances) {
+            // Of two tied edges to one item, that from the lower row comes first.
+            let offer = ordinal(distance);
+            let wins = (offer < *reach) | (offer == *reach) & (newest < *source);
+            *source = if wins { newest } else { *source };
+            *reach = offer.min(*reach);
+            least = least.min(*reach);
         }
-        let pair = first.reduce_min() as usize;
-        let (low, high) = (pair / MOST_ITEMS, pair % MOST_ITEMS);
-        newest = if reaches[low / LANES][0].0[low % LANES].is_nan() { high } else { low };
-        edges.push(Edge::new(low as u32, high as u32, weight));
+        let mut first = u64::MAX;
+        for ((&reach, &source), &item) in reaches.iter().zip(&sources).zip(&outside) {
+            let pair = Edge::new(source, item, 0.0).pair_rank();
+            first = first.min(if reach == least { pair } else { u64::MAX });
+        }
+        let edge = Edge::new((first >> 32) as u32, first as u32, from_ordinal(least));
+        let place = outside.binary_search(&edge.high).or_else(|_| outside.binary_search(&edge.low));
+        let place = place.expect("one end is outside");
+        newest = outside.remove(place);
+        reaches.remove(place);
+        sources.remove(place);
+        edges.push(edge);
     }
-    edges
+    Some(edges)
 }

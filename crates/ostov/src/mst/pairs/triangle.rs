@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use fearless_simd::{dispatch, f64x8, prelude::*};
 use fearless_simd_macros::simd;
 
-use super::{Pairs, Repeats, table, unfiltered};
+use super::{Pairs, Repeats, unfiltered};
 use crate::edge::Ranked;
 use crate::kernel::lanes::{LANES, set_bits};
 use crate::mst::lineup::Lineup;
@@ -57,10 +57,7 @@ impl dyn Triangle + '_ {
     pub fn solve(&self, plan: &Plan, run: &Run) -> Result<Vec<Edge>, Error> {
         let reader =
             Reader { triangle: self, weighting: plan.weighting, fault: OnceLock::new(), run };
-        let forest = match table::suits(self.len(), plan) {
-            true => reader.table().and_then(|distances| table::tree(distances, run)),
-            false => reader.solve(plan).map(reach::edges),
-        };
+        let forest = reader.solve(plan).map(reach::edges);
         reader.fault.into_inner().map_or(forest.map_err(Error::from), Err)
     }
 }
@@ -80,29 +77,6 @@ impl Reader<'_> {
             Algorithm::Auto | Algorithm::Kruskal => self.forest(&cores, &repeats.distinct),
             algorithm => unfiltered(self, &cores, &repeats.distinct, algorithm, self.run),
         }
-    }
-
-    /// All the distances, as a square.
-    fn table(&self) -> Result<Vec<f64>, Cancelled> {
-        let len = self.len();
-        let mut table = vec![0.0; len * len];
-        self.run.for_each(table.chunks_mut(len).enumerate(), |(row, cells)| {
-            let scratch = &mut Vec::new();
-            for stretch in ranges(len - row - 1, self.triangle.stretch()) {
-                let columns = row + 1 + stretch.start..row + 1 + stretch.end;
-                let distances = self.distances(row, columns.clone(), scratch);
-                cells[columns].iter_mut().zip(distances).for_each(|(cell, value)| *cell = value);
-            }
-            self.run.advance(1.0 / len as f64);
-        })?;
-        for row in 1..len {
-            let (above, cells) = table.split_at_mut(row * len);
-            cells
-                .iter_mut()
-                .zip(above.chunks_exact(len))
-                .for_each(|(cell, other)| *cell = other[row]);
-        }
-        self.run.check().map(|()| table)
     }
 
     fn forest(&self, cores: &Cores, rows: &[u32]) -> Result<Vec<Reach>, Cancelled> {
