@@ -4,6 +4,8 @@
 //! keeps its weight for good, and can be merged like any other. Each item's nearest edges and the
 //! forest of those *settled* ones stand for the whole list.
 
+use std::ops::Range;
+
 use super::source::{Source, TASK_EDGES};
 use crate::Edge;
 use crate::edge::ordinal;
@@ -46,10 +48,12 @@ impl Neighbourhoods {
         let size = plan.weighting.min_samples - 1;
         let enough = TASK_EDGES.max(size.saturating_mul(items));
         let thinnings = (source.len() / enough).max(1).ilog(THINNING);
-        let mut lists = Vec::new();
+        // An end that only ties with a full list changes nothing, but the first lists are empty.
+        let (mut limits, mut lists) = (Vec::from_iter(bounds.iter().map(|b| b.next_up())), vec![]);
         for step in (0..=thinnings).rev().map(|times| THINNING.pow(times)) {
-            lists = search(source, step, size, &mut bounds, run)?;
+            lists = search(source, step, size, &lists, &mut limits, run)?;
         }
+        bounds.iter_mut().zip(limits).for_each(|(bound, limit)| *bound = bound.min(limit));
         let core = |item: u32| bounds[item as usize];
         let nearest = run.map(lists, |ends| {
             // Of an edge that is on both lists, one copy is enough.
@@ -57,9 +61,8 @@ impl Neighbourhoods {
             let ends = ends.into_iter().filter(|end| !is_copy(end));
             Vec::from_iter(ends.map(|end| Edge::new(end.item, end.other, end.weight)))
         })?;
-        let is_settled = |edge: &Edge| edge.weight >= core(edge.low).max(core(edge.high));
-        let settled = run.concat(source.filter(is_settled, run)?)?;
-        let settled = super::forest(&settled, items, plan.algorithm, run)?;
+        let settled =
+            super::forest(&Settled { source, cores: &bounds }, items, plan.algorithm, run)?;
         Ok(Self { cores: Cores(bounds), nearest: run.concat(nearest)?, settled })
     }
 
@@ -71,11 +74,37 @@ impl Neighbourhoods {
     }
 }
 
-/// Each item's `size` nearest ends in one of each `step` tasks, which lower its bound.
+/// The edges that are inside no core. The others read as loops, which are no edges.
+struct Settled<'a> {
+    source: &'a dyn Source,
+    cores: &'a [f64],
+}
+
+impl Source for Settled<'_> {
+    fn len(&self) -> usize {
+        self.source.len()
+    }
+
+    fn scan(&self, range: Range<usize>, visit: &mut dyn FnMut(&[Edge])) {
+        let (core, mut batch) = (|item: u32| self.cores[item as usize], Vec::new());
+        self.source.scan(range, &mut |edges| {
+            batch.clear();
+            batch.extend(edges.iter().map(|&edge| {
+                let is_settled = edge.weight >= core(edge.low).max(core(edge.high));
+                Edge { high: if is_settled { edge.high } else { edge.low }, ..edge }
+            }));
+            visit(&batch);
+        });
+    }
+}
+
+/// Each item's `size` nearest ends, among its `earlier` ones and those below its bound in one of
+/// each `step` tasks. They lower that bound.
 fn search(
     source: &dyn Source,
     step: usize,
     size: usize,
+    earlier: &[Vec<End>],
     bounds: &mut [f64],
     run: &Run,
 ) -> Result<Vec<Vec<End>>, Cancelled> {
@@ -87,13 +116,14 @@ fn search(
             for &Edge { weight, low, high } in edges.iter().filter(|edge| edge.low != edge.high) {
                 let both =
                     [(low, high), (high, low)].map(|(item, other)| End { weight, item, other });
-                ends.extend(both.into_iter().filter(|end| weight <= bounds[end.item as usize]));
+                ends.extend(both.into_iter().filter(|end| weight < bounds[end.item as usize]));
             }
         });
         Groups::new(ends.iter(), ranges, |end| end.item as usize >> width.ilog2())
     })?;
     run.map(bounds.chunks_mut(width).enumerate(), |(range, bounds)| {
         let ends = parts.iter().flat_map(|part| &part.ends[part.of(range)]);
+        let ends = ends.chain(earlier.get(range).into_iter().flatten());
         let mut groups = Groups::new(ends, bounds.len(), |end| end.item as usize & (width - 1));
         let mut kept = Vec::new();
         for (item, bound) in bounds.iter_mut().enumerate() {
@@ -141,7 +171,7 @@ impl Groups {
         Self { ends: sorted, starts }
     }
 
-    fn of(&self, group: usize) -> std::ops::Range<usize> {
+    fn of(&self, group: usize) -> Range<usize> {
         self.starts[group]..self.starts[group + 1]
     }
 }
