@@ -9,9 +9,7 @@ pub(crate) struct Sets {
 
 impl Sets {
     pub fn new(items: usize) -> Self {
-        let mut links = memory::with_capacity(items);
-        links.resize(items, -1);
-        Self { links }
+        Self { links: memory::filled(items, -1) }
     }
 
     #[inline]
@@ -33,6 +31,12 @@ impl Sets {
         item
     }
 
+    #[inline]
+    pub fn is_root(&self, item: usize) -> bool {
+        self.links[item] < 0
+    }
+
+    #[inline]
     pub fn size(&self, root: usize) -> usize {
         self.links[root].unsigned_abs() as usize
     }

@@ -11,6 +11,13 @@ pub fn with_capacity<T>(capacity: usize) -> Vec<T> {
     buffer
 }
 
+/// Likewise, and full of one `value`.
+pub fn filled<T: Clone>(len: usize, value: T) -> Vec<T> {
+    let mut buffer = with_capacity(len);
+    buffer.resize(len, value);
+    buffer
+}
+
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn advise_huge<T>(buffer: &Vec<T>) {

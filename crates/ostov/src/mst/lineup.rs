@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::bound::Trial;
+use crate::kernel::memory;
 use crate::reach::Reach;
 use crate::sample::spread;
 use crate::sets::Sets;
@@ -25,32 +26,39 @@ pub(crate) struct Lineup<'a> {
 
 impl<'a> Lineup<'a> {
     pub fn new(rows: usize, max_distance: f64, forest: &'a [Reach], items: &[u32]) -> Self {
-        let mut waiting = vec![false; rows];
-        items.iter().for_each(|&item| waiting[item as usize] = true);
-
-        // Each set is a linked list that starts at its root. The larger set goes first, which puts
-        // dense regions early, where finishing them tightens the most limits.
-        let mut sets = Sets::new(waiting.len());
-        let mut lasts: Vec<u32> = (0..waiting.len() as u32).collect();
-        let mut links = vec![(0, OPEN); waiting.len()];
-        for (Reach { edge, .. }, gap) in forest.iter().zip(0..) {
-            let (front, back) = sets.join(edge.rows()).expect("a forest has no cycle");
-            links[lasts[front] as usize] = (back as u32, gap);
-            lasts[front] = lasts[back];
+        // Each edge puts one set behind another. The larger goes first, which puts dense regions
+        // early, where finishing them tightens the most limits.
+        let (mut sets, mut joins) = (Sets::new(rows), memory::with_capacity(forest.len()));
+        for (index, Reach { edge, .. }) in forest.iter().enumerate() {
+            sets.look_ahead(|steps| forest.get(index + steps).map(|reach| reach.edge.rows()));
+            let (low, high) = (sets.root(edge.low as usize), sets.root(edge.high as usize));
+            let behind = sets.size(low).max(sets.size(high));
+            let (front, back) = sets.join((low, high)).expect("a forest has no cycle");
+            joins.push([front, back, behind].map(|number| number as u32));
         }
 
-        let (mut items, mut gaps) = (Vec::new(), Vec::new());
-        for root in (0..waiting.len()).filter(|&row| sets.root(row) == row) {
-            let (mut row, mut gap) = (root as u32, 0);
-            while gap != OPEN {
-                if waiting[row as usize] {
-                    items.push(row);
-                    gaps.push(0);
-                }
-                (row, gap) = links[row as usize];
-                if let Some(last) = gaps.last_mut() {
-                    *last = gap.max(*last);
-                }
+        // A set starts at its root, so undoing the joins places every row, with the gap before it.
+        let (mut places, mut slots) = (memory::filled(rows, 0), memory::filled(rows, (0, OPEN)));
+        let mut next = 0;
+        for root in (0..rows).filter(|&row| sets.is_root(row)) {
+            (places[root], slots[next].0) = (next as u32, root as u32);
+            next += sets.size(root);
+        }
+        for (gap, &[front, back, behind]) in joins.iter().enumerate().rev() {
+            let place = places[front as usize] + behind;
+            (places[back as usize], slots[place as usize]) = (place, (back, gap as u32));
+        }
+
+        let mut waiting = vec![false; rows];
+        items.iter().for_each(|&item| waiting[item as usize] = true);
+        let [mut items, mut gaps] = [(); 2].map(|()| memory::with_capacity(items.len()));
+        for (row, gap) in slots.into_iter().chain([(u32::MAX, OPEN)]) {
+            if let Some(last) = gaps.last_mut() {
+                *last = gap.max(*last);
+            }
+            if waiting.get(row as usize) == Some(&true) {
+                items.push(row);
+                gaps.push(0);
             }
         }
         Self { items, gaps: Gaps::new(gaps), forest, open: Reach::after(max_distance) }

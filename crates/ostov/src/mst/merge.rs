@@ -46,7 +46,7 @@ impl Pool {
     const WAITING_PER_ITEM: usize = 8;
 
     pub fn new(items: usize) -> Self {
-        Self { items, edges: Mutex::default() }
+        Self { items, edges: Mutex::new(memory::with_capacity(3 * items)) }
     }
 
     pub fn add(&self, new: &[Reach], run: &Run) -> Result<(), Cancelled> {
@@ -61,8 +61,10 @@ impl Pool {
 
     /// The sorted forest of these edges and an earlier `forest`.
     pub fn merge_with(self, forest: &[Reach], run: &Run) -> Result<Vec<Reach>, Cancelled> {
-        let mut edges = self.edges.into_inner().expect("no task panicked");
-        edges.extend(forest);
-        merge(self.items, edges, run)
+        let edges = self.edges.into_inner().expect("no task panicked");
+        let mut merged = memory::with_capacity(self.items.min(edges.len() + forest.len()));
+        let parts = vec![edges, run.buffer(forest.len(), |index| forest[index])];
+        merge_into(&mut Sets::new(self.items), parts, &mut merged, run)?;
+        Ok(merged)
     }
 }

@@ -1,6 +1,5 @@
 //! Copies of earlier rows, which the engines need not see: each is a leaf of the tree.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 
 use fearless_simd::{Simd, dispatch};
@@ -53,28 +52,34 @@ impl Repeats {
             points.load(b, &mut other);
             first == other
         };
-        Self::by_hash(pairs, hashes.into_iter().flatten(), are_same, run)
+        Self::by_hash(pairs, run.concat(hashes)?, are_same, run)
     }
 
     /// Finds the rows that have the same hash, pass `are_same`, and are at distance 0.
     fn by_hash(
         pairs: &dyn Pairs,
-        hashes: impl IntoIterator<Item = u64>,
+        hashes: Vec<u64>,
         mut are_same: impl FnMut((usize, usize)) -> bool,
         run: &Run,
     ) -> Result<Self, Cancelled> {
-        let mut firsts = HashMap::with_capacity_and_hasher(pairs.len(), FixedState::default());
-        let (mut distinct, mut edges) = (Vec::with_capacity(pairs.len()), Vec::new());
-        for (hash, row) in hashes.into_iter().zip(0..) {
-            match *firsts.entry(hash).or_insert(row) {
-                first if first == row => distinct.push(row),
-                first => edges.push(Edge::new(first, row, 0.0)),
+        // Sorting shares out among threads, where one table would not.
+        let row_bits = (1 << (hashes.len().max(1).ilog2() + 1)) - 1;
+        let mut keys = run.buffer(hashes.len(), |row| hashes[row] & !row_bits | row as u64);
+        run.sort(&mut keys);
+        let (row, mut edges) = (|key: &u64| (key & row_bits) as u32, Vec::new());
+        for alike in keys.chunk_by_mut(|a, b| a ^ b <= row_bits).filter(|alike| alike.len() > 1) {
+            let hash = |key: &u64| hashes[row(key) as usize];
+            alike.sort_by_key(hash);
+            for same in alike.chunk_by(|a, b| hash(a) == hash(b)) {
+                edges.extend(same[1..].iter().map(|key| Edge::new(row(&same[0]), row(key), 0.0)));
             }
         }
         run.for_each(edges.chunks_mut(TASK_EDGES), |edges| pairs.weigh(edges))?;
         // Rows that share only their hash stay in. Any ties among them are broken as usual.
-        let unlike = edges.extract_if(.., |edge| edge.weight > 0.0 || !are_same(edge.rows()));
-        distinct.extend(unlike.map(|edge| edge.high));
+        edges.retain(|edge| edge.weight == 0.0 && are_same(edge.rows()));
+        let mut is_copy = vec![false; hashes.len()];
+        edges.iter().for_each(|edge| is_copy[edge.high as usize] = true);
+        let distinct = (0..hashes.len() as u32).filter(|&row| !is_copy[row as usize]).collect();
         Ok(Self { distinct, edges })
     }
 
