@@ -1,10 +1,12 @@
 //! Points as the engines see them: checked, in float64, and on the unit sphere if the metric asks.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use crate::kernel::memory;
 use crate::metric::{Direction, Norm, Projection};
 use crate::run::Run;
 use crate::sample::spread;
@@ -25,6 +27,7 @@ pub(crate) struct Coordinates<'a> {
     directions: Vec<Direction>,
     /// Whether distinct points might be closer than [`Self::least_distance`].
     pub may_vanish: bool,
+    are_whole: OnceLock<bool>,
 }
 
 impl<'a> Coordinates<'a> {
@@ -52,6 +55,7 @@ impl<'a> Coordinates<'a> {
             dispatch!(run.level, simd => check_rows(simd, &check, rows))
         })?;
         let mut coordinates = Self::checked(points);
+        coordinates.directions = memory::with_capacity(projection.map_or(0, |_| points.rows()));
         for finding in findings {
             let (directions, may_vanish) = finding?;
             coordinates.directions.extend(directions);
@@ -62,7 +66,7 @@ impl<'a> Coordinates<'a> {
 
     /// Points that are known to be in range, as they are.
     pub fn checked(points: Points<'a>) -> Self {
-        Self { points, directions: Vec::new(), may_vanish: false }
+        Self { points, directions: Vec::new(), may_vanish: false, are_whole: OnceLock::new() }
     }
 
     pub fn rows(&self) -> usize {
@@ -88,6 +92,7 @@ impl<'a> Coordinates<'a> {
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
         self.points.prefetch(row);
+        self.directions.get(row).inspect(|direction| memory::prefetch_one(*direction));
     }
 
     /// Up to `count` rows from all over the table, one after another.
@@ -98,6 +103,17 @@ impl<'a> Coordinates<'a> {
             self.load(row, out);
         }
         values
+    }
+
+    /// Whether every coordinate is a whole number. The first call finds out.
+    pub fn are_whole(&self) -> bool {
+        *self.are_whole.get_or_init(|| {
+            let mut point = vec![0.0; self.columns()];
+            (0..self.rows()).all(|row| {
+                self.load(row, &mut point);
+                point.iter().all(|&value| value as i64 as f64 == value)
+            })
+        })
     }
 
     /// The least distance above 0 that float64 computes to full precision.

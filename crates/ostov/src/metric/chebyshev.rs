@@ -26,6 +26,10 @@ impl Norm for Chebyshev {
         a.max(b)
     }
 
+    fn keeps_whole(self) -> bool {
+        true
+    }
+
     fn costs(self) -> Costs {
         Costs { exact: 0.18, estimate: 0.19, bound: 0.065, has_head: false }
     }

@@ -78,6 +78,10 @@ impl Norm for Squares {
         (reduced / columns as f64).sqrt()
     }
 
+    fn keeps_whole(self) -> bool {
+        true
+    }
+
     fn costs(self) -> Costs {
         Costs { exact: 0.18, estimate: 0.15, bound: 0.0085, has_head: true }
     }

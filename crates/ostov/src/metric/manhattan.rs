@@ -21,6 +21,10 @@ impl Norm for Manhattan {
         reduced + difference.abs()
     }
 
+    fn keeps_whole(self) -> bool {
+        true
+    }
+
     fn costs(self) -> Costs {
         Costs { exact: 0.18, estimate: 0.19, bound: 0.05, has_head: false }
     }

@@ -57,6 +57,11 @@ pub(crate) trait Norm: Copy + Send + Sync {
         reduced / columns as f64
     }
 
+    /// Whether whole differences fold to whole numbers, exactly while those are small.
+    fn keeps_whole(self) -> bool {
+        false
+    }
+
     /// The fastest lower bound on this distance.
     fn bound(self, coordinates: &Coordinates, run: &Run) -> Result<impl Bound, Cancelled>;
 

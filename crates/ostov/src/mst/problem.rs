@@ -12,6 +12,9 @@ use crate::metric::Norm;
 use crate::metric::formula::Measured;
 use crate::run::{Cancelled, Run};
 
+/// Above this, whole reduced distances seldom tie, and no bound tells one from the next.
+const MOST_TIED: f64 = 1e4;
+
 pub(crate) struct Problem<'a, N> {
     pub coordinates: &'a Coordinates<'a>,
     pub norm: N,
@@ -36,6 +39,14 @@ impl<N: Norm> Pairs for Problem<'_, N> {
     fn weigh_all(&self, rows: &[u32], columns: &[u32]) -> Vec<f64> {
         let Self { norm: formula, coordinates, max_distance, level } = *self;
         Measured { formula, coordinates, max_distance, level }.weigh_all(rows, columns)
+    }
+
+    fn below(&self, distance: f64) -> Option<f64> {
+        let Self { norm, coordinates, .. } = self;
+        let nearest = norm.reduce(distance).round();
+        let whole = nearest - f64::from(norm.distance(nearest) >= distance);
+        let has_steps = norm.keeps_whole() && (0.0..MOST_TIED).contains(&whole);
+        (has_steps && coordinates.are_whole()).then(|| norm.distance(whole))
     }
 
     fn blocks(&self, items: &[u32], run: &Run) -> Result<Option<Box<dyn Blocks + '_>>, Cancelled> {
