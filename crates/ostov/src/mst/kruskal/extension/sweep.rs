@@ -100,10 +100,10 @@ impl<'a, B: Bound> Sweep<'a, B> {
                 if survived.load(Relaxed) > budget {
                     break;
                 }
-                let survivors =
+                let (survivors, limits) =
                     self.sift(&tile, &blocks[(tile.columns.start - columns.start) / BLOCK..]);
                 if survived.fetch_add(survivors.len(), Relaxed) + survivors.len() <= budget {
-                    light.add(&self.light_edges(&survivors), run)?;
+                    light.add(&self.light_edges(&survivors, &limits), run)?;
                 }
             }
             run.advance((1.0 - rough::SHARE) * columns.len() as f64 / len as f64);
@@ -135,12 +135,13 @@ impl<'a, B: Bound> Sweep<'a, B> {
         panels.collect()
     }
 
-    /// The pairs of a row and a column that the bounds let through. The tile's columns start the `blocks`.
+    /// The pairs of a row and a column that the bounds let through, and the limits that they were
+    /// held to. The tile's columns start the `blocks`.
     fn sift(
         &self,
         Tile { rows, columns, pivot }: &Tile,
         blocks: &[B::Block],
-    ) -> Vec<(usize, usize)> {
+    ) -> (Vec<(usize, usize)>, Vec<f64>) {
         let row_limits = self.rows.limits(self.lineup, *pivot, rows);
         let column_limits = self.columns.limits(self.lineup, *pivot, columns);
         let row_blocks = rows.start / BLOCK..rows.end.div_ceil(BLOCK);
@@ -160,16 +161,19 @@ impl<'a, B: Bound> Sweep<'a, B> {
         );
         let pairs = survivors.into_iter().filter_map(|(row, column)| {
             let (a, b) = (rows.clone().nth(row as usize)?, columns.clone().nth(column as usize)?);
-            (self.columns.items[b] < self.rows.items[a]).then_some((a, b))
+            let limit = row_limits[row as usize].max(column_limits[column as usize]);
+            (self.columns.items[b] < self.rows.items[a]).then_some(((a, b), limit))
         });
-        pairs.collect()
+        pairs.unzip()
     }
 
-    fn light_edges(&self, survivors: &[(usize, usize)]) -> Vec<Reach> {
+    fn light_edges(&self, survivors: &[(usize, usize)], limits: &[f64]) -> Vec<Reach> {
         let Self { pairs, lineup, rows, columns, .. } = self;
         let edges = weigh(*pairs, &rows.items, &columns.items, survivors);
         let reaches = edges.into_iter().map(|edge| Cores::default().raise(edge)).zip(survivors);
-        let light = reaches.filter(|&(reach, &(a, b))| {
+        // The exact limit costs more, and most survivors are past even the tile's.
+        let near = reaches.zip(limits).filter(|((reach, _), limit)| reach.plain <= **limit);
+        let light = near.map(|(found, _)| found).filter(|&(reach, &(a, b))| {
             reach.rank()
                 < lineup.limit(lineup.gap_between(rows.places[a], columns.places[b])).rank()
         });
