@@ -109,7 +109,10 @@ class Reading(SchedulerPlugin):
 @contextmanager
 def workers(count: int) -> Iterator[Client]:
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": None}
-    with LocalCluster(count, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(n_workers=count, threads_per_worker=1, **options) as cluster,
+        Client(cluster) as client,
+    ):
         client.register_plugin(Reading())
         ostov.dask.spanning_tree(da.ones((64, 64)), n_partitions=8)  # the workers' imports
         yield client

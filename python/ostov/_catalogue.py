@@ -133,6 +133,7 @@ class Catalogue:
         ids: ArrayLike | None = None,
         dry_run: bool = False,
         n_jobs: int | None = None,
+        device: str = "cpu",
     ) -> Records[Any]:
         """Add items, and return a `Change` for each thing that they did to a cluster.
 
@@ -142,7 +143,7 @@ class Catalogue:
         if isinstance(data, Sized) and len(data) == 0:
             return Records([])
         with self._lock:
-            return self._add(later_batch(self._store, data, ids), dry_run, n_jobs)
+            return self._add(later_batch(self._store, data, ids), dry_run, n_jobs, device)
 
     def add_edges(
         self,
@@ -157,14 +158,14 @@ class Catalogue:
         """As `add`, for a catalogue of edges or of a matrix. Ends may be known or new."""
         with self._lock:
             batch = later_edges(self._store, sources, targets, weights, n_items)
-            return self._add(batch, dry_run, n_jobs)
+            return self._add(batch, dry_run, n_jobs, "cpu")
 
-    def _add(self, batch: Items, dry_run: bool, n_jobs: int | None) -> Records[Any]:
+    def _add(self, batch: Items, dry_run: bool, n_jobs: int | None, device: str) -> Records[Any]:
         if not dry_run:
             self._tree = None
-            return Records(map(Change._make, self._store.add(batch, n_jobs)))
+            return Records(map(Change._make, self._store.add(batch, n_jobs, device)))
         known, trial = len(self._store), self._store.copy()
-        trial.add(batch, n_jobs)
+        trial.add(batch, n_jobs, device)
         cuts: list[tuple[Any, Any]] = trial.cuts() or [(None, None)]
         return Records(
             Placement(*nearest, cut, None if numbers is None else int(numbers[row]))

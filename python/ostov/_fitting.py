@@ -54,6 +54,7 @@ class TreeEstimator(_Base, ABC):
     tolerance: float | None = None
     packed: bool = False
     min_called: float | None = None
+    device: str = "cpu"
 
     @abstractmethod
     def _min_samples(self) -> int:

@@ -106,13 +106,13 @@ class Table:
         return replace(rest, ids=ids, id_title=str(self.titles[column]))
 
     def id_columns(self) -> list[int]:
-        """The columns named like ids, with a plain `id` first."""
+        """The columns named like ids, with a plain `id` or PLINK's `IID` first."""
         if not is_table(self.source):
             return []
         # Polars has no title for an index that pandas saved.
         found = [at for at, title in enumerate(self.titles) if title == "" or is_id(str(title))]
         found = [at for at in found if self.is_open(at)]
-        return sorted(found, key=lambda at: str(self.titles[at]).lower() != "id")
+        return sorted(found, key=lambda at: str(self.titles[at]).lower() not in ("id", "iid"))
 
     def without_ids(self) -> Table:
         """Leave out every column that is named like an id, and take the ids from the likeliest."""

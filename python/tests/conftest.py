@@ -1,9 +1,12 @@
 import pytest
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def cluster():
-    """Two worker processes on loopback. One that is killed is replaced."""
+    """Two worker processes on loopback. One that is killed is replaced.
+
+    It ends with its module, since its threads would disturb tests that count allocations.
+    """
     import dask
     from distributed import LocalCluster
 

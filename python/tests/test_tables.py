@@ -33,6 +33,11 @@ def test_an_index_that_was_saved_is_an_id_column(read):
     assert (tree.ids.tolist(), tree.weights.tolist()) == ([10, 20], [1])
 
 
+def test_plinks_individuals_are_the_ids_and_its_families_no_coordinate():
+    tree = ostov.spanning_tree(pd.DataFrame({"FID": [1, 9], "IID": [10, 20], "PC1": [0, 1]}))
+    assert (tree.ids.tolist(), tree.weights.tolist()) == ([10, 20], [1])
+
+
 @pytest.mark.parametrize("title", ["level_0", "Unnamed: 0.1", "__index_level_1__"])
 def test_an_index_that_was_saved_twice_is_one_too(title):
     assert ostov.spanning_tree(pd.DataFrame({title: [10, 20], "x": [0, 1]})).weights == [1]

@@ -48,7 +48,11 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn act(action: Action) -> Result<()> {
     match action {
-        Action::OnInput(command) => command::run(&Settings::check(*command).map_err(BadUsage::of)?),
+        Action::OnInput(command) => {
+            let settings = Settings::check(*command).map_err(BadUsage::of)?;
+            settings.check_device(None)?;
+            command::run(&settings)
+        }
         Action::Forget(flags) => forget::run(&flags),
         Action::Completions { shell } => manual::completions(shell),
         Action::Man { folder } => manual::pages(&folder),

@@ -48,6 +48,9 @@ use crate::tree::Tree;
 /// min_called : float, optional
 ///     Under "alleles" and "snps", the least share of sites that an item must have called,
 ///     by default 0.5.
+/// device : {"cpu", "cuda"}
+///     "cuda" filters the pairs of wide data on an NVIDIA GPU, for Euclidean, cosine and
+///     correlation. The edges are the same. "auto" keeps narrow or small data on the processor.
 ///
 /// Returns
 /// -------
@@ -55,7 +58,8 @@ use crate::tree::Tree;
 #[pyfunction]
 #[pyo3(signature = (
     data, metric=None, algorithm="auto", max_distance=None, min_samples=1, n_jobs=None, *,
-    similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
+    similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None,
+    device="cpu"
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 pub fn spanning_tree(
@@ -72,8 +76,10 @@ pub fn spanning_tree(
     tolerance: Option<f64>,
     packed: bool,
     min_called: Option<f64>,
+    device: &str,
 ) -> PyResult<Tree> {
-    let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
+    let settings =
+        Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?.on(device)?;
     let options = metric_options(p, unit, tolerance, packed, min_called)?;
     let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
     Call { settings, metric, options, sides }.tree(data, None)

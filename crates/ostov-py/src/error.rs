@@ -28,7 +28,9 @@ impl Failure {
     pub fn exception(self, names: &Names) -> PyErr {
         match self {
             Self::Python(error) => error,
-            Self::Library(error @ Error::Threads(..)) => PyRuntimeError::new_err(error.to_string()),
+            Self::Library(error @ (Error::Threads(..) | Error::Gpu(..))) => {
+                PyRuntimeError::new_err(error.to_string())
+            }
             Self::Library(error) => match with_names(&error, names) {
                 Ok(message) => PyValueError::new_err(message),
                 Err(error) => error,

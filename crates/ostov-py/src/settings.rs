@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use ostov::{Algorithm, Builder, Error, Weighting};
+use ostov::{Algorithm, Builder, Device, Error, Weighting};
 use pyo3::prelude::*;
 
 use crate::arguments;
@@ -12,6 +12,7 @@ use crate::error::{Failure, exception};
 #[derive(Clone, Copy)]
 pub struct Settings {
     algorithm: Algorithm,
+    device: Device,
     max_distance: Option<f64>,
     min_samples: usize,
     threads: usize,
@@ -28,7 +29,11 @@ impl Settings {
     ) -> PyResult<Self> {
         let algorithm = algorithm.parse().map_err(exception)?;
         let threads = arguments::threads(n_jobs)?;
-        Ok(Self { algorithm, max_distance, min_samples, threads, similarity })
+        Ok(Self { algorithm, device: Device::Cpu, max_distance, min_samples, threads, similarity })
+    }
+
+    pub fn on(self, device: &str) -> PyResult<Self> {
+        Ok(Self { device: device.parse().map_err(exception)?, ..self })
     }
 
     pub fn weighting(&self) -> Weighting {
@@ -42,7 +47,8 @@ impl Settings {
     }
 
     pub fn builder<'a>(&self) -> Builder<'a> {
-        let builder = Builder::new().algorithm(self.algorithm).threads(self.threads);
+        let builder =
+            Builder::new().algorithm(self.algorithm).device(self.device).threads(self.threads);
         let builder = builder.similarity(self.similarity).min_samples(self.min_samples);
         self.max_distance.into_iter().fold(builder, Builder::max_distance)
     }

@@ -64,7 +64,8 @@ impl Store {
     #[staticmethod]
     #[pyo3(signature = (
         items, metric, *, algorithm="auto", max_distance=None, min_samples=1, n_jobs=None,
-        similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None
+        similarity=false, p=None, r#box=None, unit=None, tolerance=None, packed=false, min_called=None,
+        device="cpu"
     ))]
     #[allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
     fn of_items(
@@ -82,8 +83,10 @@ impl Store {
         tolerance: Option<f64>,
         packed: bool,
         min_called: Option<f64>,
+        device: &str,
     ) -> PyResult<Self> {
-        let settings = Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?;
+        let settings =
+            Settings::new(algorithm, max_distance, min_samples, n_jobs, similarity)?.on(device)?;
         let options = metric_options(p, unit, tolerance, packed, min_called)?;
         let named = arguments::metric(metric, &options)?.expect("a function's tree comes built");
         let sides = r#box.as_ref().map(|sides| sides.0.as_slice());
@@ -145,8 +148,13 @@ impl Store {
         py.detach(|| self.catalogue.clone()).into()
     }
 
-    fn add(this: Bound<Self>, items: Input, n_jobs: Option<isize>) -> PyResult<Vec<ChangeRow>> {
-        let settings = this.borrow().settings(n_jobs)?;
+    fn add(
+        this: Bound<Self>,
+        items: Input,
+        n_jobs: Option<isize>,
+        device: &str,
+    ) -> PyResult<Vec<ChangeRow>> {
+        let settings = this.borrow().settings(n_jobs)?.on(device)?;
         let changes = batch::extend(this.py(), &mut this.borrow_mut().catalogue, settings, &items);
         // Naming a known row asks this store for its id.
         let changes = changes.map_err(|failure| failure.exception(&items.names))?;

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use fearless_simd::Level;
 
 use crate::items::check_item_count;
+use crate::kernel::cuda::Gpu;
 use crate::metric::Function;
 use crate::mst::{Job, Plan, Task, sparse};
 use crate::run::Progress;
-use crate::{Algorithm, EdgeStream, Error, Graph, Items, Metric, Tree, Weighting};
+use crate::{Algorithm, Device, EdgeStream, Error, Graph, Items, Metric, Tree, Weighting};
 
 /// Builds the minimum spanning tree of `items` with the default settings of [`Builder`].
 ///
@@ -48,11 +49,14 @@ pub fn spanning_forest(graph: Graph) -> Result<Tree, Error> {
 #[must_use]
 pub struct Builder<'a> {
     algorithm: Algorithm,
+    device: Device,
     threads: usize,
     weighting: Weighting,
     progress: Option<Box<Progress<'a>>>,
     /// The instruction set, if not the processor's best.
     level: Option<Level>,
+    /// Takes less of a GPU than it has.
+    limit_gpu: Option<fn(Gpu) -> Gpu>,
 }
 
 impl<'a> Builder<'a> {
@@ -64,6 +68,12 @@ impl<'a> Builder<'a> {
     /// Chooses the algorithm. Every one gives the same edges.
     pub fn algorithm(self, algorithm: Algorithm) -> Self {
         Self { algorithm, ..self }
+    }
+
+    /// Chooses what filters the pairs of wide data. Under [`Algorithm::Auto`], narrow data and small
+    /// inputs stay on the processor, where they are faster.
+    pub fn device(self, device: Device) -> Self {
+        Self { device, ..self }
     }
 
     /// Sets the number of threads; 0 is one per core. Small inputs start none.
@@ -105,6 +115,11 @@ impl<'a> Builder<'a> {
         Self { level: Some(level), ..self }
     }
 
+    #[cfg(test)]
+    pub(crate) fn limit_gpu(self, limit: fn(Gpu) -> Gpu) -> Self {
+        Self { limit_gpu: Some(limit), ..self }
+    }
+
     /// Builds the exact minimum spanning tree of `items`.
     ///
     /// # Errors
@@ -127,7 +142,12 @@ impl<'a> Builder<'a> {
     ) -> Result<Tree, Error> {
         self.weighting.shares = metric.is_share();
         self.weighting.check_items(items.count())?;
-        let Job { plan, progress } = self.job()?;
+        if self.device == Device::Cuda
+            && matches!(items, Items::Points(points) if !points.sides.is_empty())
+        {
+            return Err(Error::NotOnGpu("a periodic box".to_owned()));
+        }
+        let Job { plan, progress } = self.job(Some(metric))?;
         metric.build(items, Job { plan: Plan { task, ..plan }, progress })
     }
 
@@ -162,7 +182,7 @@ impl<'a> Builder<'a> {
                 }
             }
         };
-        Function::build(items.len(), &fill, self.job()?)
+        Function::build(items.len(), &fill, self.job(None)?)
     }
 
     /// Builds the minimum spanning forest of `graph`.
@@ -171,7 +191,7 @@ impl<'a> Builder<'a> {
     /// If a weight is not finite, an item number or a setting is out of range, or the build is
     /// cancelled.
     pub fn spanning_forest(self, graph: Graph) -> Result<Tree, Error> {
-        sparse::build(graph, self.job()?)
+        sparse::build(graph, self.job(None)?)
     }
 
     /// Starts a forest whose edges arrive one by one. It reports no progress.
@@ -179,13 +199,15 @@ impl<'a> Builder<'a> {
     /// # Errors
     /// If a setting is out of range.
     pub fn stream(self) -> Result<EdgeStream, Error> {
-        Ok(EdgeStream::new(self.job()?.plan))
+        Ok(EdgeStream::new(self.job(None)?.plan))
     }
 
-    pub(crate) fn job(self) -> Result<Job<'a, 'static>, Error> {
-        let Self { algorithm, threads, weighting, progress, level } = self;
+    pub(crate) fn job(self, metric: Option<Metric>) -> Result<Job<'a, 'static>, Error> {
+        let Self { algorithm, device, threads, weighting, progress, level, limit_gpu } = self;
         weighting.check()?;
         let level = level.unwrap_or_else(Level::new);
-        Ok(Job { plan: Plan { task: Task::Span, algorithm, weighting, threads, level }, progress })
+        let gpu = device.open(metric, algorithm)?.map(limit_gpu.unwrap_or(|gpu| gpu));
+        let plan = Plan { task: Task::Span, algorithm, weighting, threads, level, gpu };
+        Ok(Job { plan, progress })
     }
 }

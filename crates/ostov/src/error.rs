@@ -1,6 +1,6 @@
 //! Everything that can go wrong.
 
-use crate::{Algorithm, MAX_ITEMS, Metric, Selection, Unit};
+use crate::{Algorithm, Device, MAX_ITEMS, Metric, Selection, Unit};
 
 /// Why a tree could not be built or cut. Rows and columns count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -64,6 +64,13 @@ pub enum Error {
     UnknownMetric(String),
     #[error("unknown algorithm {0:?}; choose from {names}", names = Algorithm::NAMES.join(", "))]
     UnknownAlgorithm(String),
+    #[error("unknown device {0:?}; choose from {names}", names = Device::NAMES.join(", "))]
+    UnknownDevice(String),
+    #[error(
+        "the cuda device does not take {0}; it runs kruskal or auto on points under euclidean, \
+         sqeuclidean, seuclidean, mahalanobis, cosine or correlation"
+    )]
+    NotOnGpu(String),
     #[error("unknown unit {0:?}; choose from {names}", names = Unit::NAMES.join(", "))]
     UnknownUnit(String),
     #[error("{option} does not apply to the {metric} metric")]
@@ -125,6 +132,8 @@ pub enum Error {
     Cancelled,
     #[error("could not start threads: {0}")]
     Threads(String),
+    #[error("cannot use the GPU: {0}")]
+    Gpu(String),
 }
 
 /// What is wrong with a single value.

@@ -61,7 +61,7 @@ fn extend(settings: &Settings, catalogue: &mut Catalogue, path: &Path) -> Result
     let request = settings.request.continuing(catalogue);
     let links = match request.settled.has_edges() {
         true => Links::continuing(catalogue, settings.builder())?,
-        false => Links::new(settings.builder().stream()?),
+        false => Links::new(settings.stream()?),
     };
     let content = settings.input.open()?;
     ensure!(

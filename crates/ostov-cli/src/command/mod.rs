@@ -57,7 +57,9 @@ fn read_input(settings: &Settings, store: Option<&Store>) -> Result<Dataset> {
             let content = input.open()?;
             if !saved::is_meant(input, &content) {
                 ensure!(!lacks_cut, BadUsage::of(NO_CUT));
-                return read::dataset(content, request, Links::new(settings.builder().stream()?));
+                let dataset = read::dataset(content, request, Links::new(settings.stream()?))?;
+                settings.check_device(Some(dataset.items.metric()))?;
+                return Ok(dataset);
             }
             saved::read(&content.into_file()?)?
         }

@@ -11,7 +11,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 use clap_complete::Shell;
-use ostov::{Algorithm, Metric, MetricOptions, Unit};
+use ostov::{Algorithm, Device, Metric, MetricOptions, Unit};
 
 pub use cuts::{Cuts, HdbscanFlags, Method};
 pub use layout::{Decimal, Layout};
@@ -189,6 +189,12 @@ pub struct Common {
     #[arg(long, value_name = "NAME", value_parser = one_of::<Algorithm>(Algorithm::NAMES))]
     #[arg(default_value_t, ignore_case = true, help_heading = "Tree")]
     pub algorithm: Algorithm,
+
+    /// cuda filters wide data on an NVIDIA GPU, for Euclidean, cosine and correlation. Narrow or
+    /// small data stays on the processor
+    #[arg(long, value_name = "NAME", value_parser = one_of::<Device>(Device::NAMES))]
+    #[arg(default_value_t, ignore_case = true, help_heading = "Tree")]
+    pub device: Device,
 
     /// How many threads to use [default: every core]
     #[arg(long, value_name = "N", help_heading = "Tree")]

@@ -139,6 +139,11 @@ impl Request {
 
     /// For input that can only be items.
     pub fn expect_items(&self, what: &str) -> Result<()> {
+        ensure!(
+            !self.similarity,
+            "this is {what}, whose items have distances; leave out --similarity, and for a \
+             Tanimoto similarity s give -t as 1 - s"
+        );
         ensure!(!self.wants_pairs(), "this is {what}, not a list of edges or a matrix");
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use ostov::{Algorithm, Builder, Cut, Error, Metric, MetricOptions};
+use ostov::{Algorithm, Builder, Cut, Device, EdgeStream, Error, Metric, MetricOptions};
 
 use crate::console::Console;
 use crate::flags::{Command, Common, Kind};
@@ -45,6 +45,7 @@ pub struct Settings {
     /// Of a periodic box, if there is one.
     pub sides: Vec<f64>,
     pub algorithm: Algorithm,
+    device: Device,
     pub min_samples: MinSamples,
     pub output: PathBuf,
     pub format: Format,
@@ -89,6 +90,7 @@ impl Settings {
             standardize: flags.standardize,
             sides: flags.sides,
             algorithm: flags.algorithm,
+            device: flags.device,
             format,
             output,
             extras,
@@ -97,12 +99,29 @@ impl Settings {
         })
     }
 
+    /// Whether the device will do for the metric that was `read`, or before that for the flags.
+    pub fn check_device(&self, read: Option<Metric>) -> Result<()> {
+        let metric = read.or(self.request.metric).or(match self.request.kind {
+            Some(Kind::Edges | Kind::Matrix) => None,
+            _ => Some(Metric::default()),
+        });
+        self.device.check(metric, self.algorithm).map_err(|error| match error {
+            Error::NotOnGpu(_) => BadUsage::of(error),
+            _ => anyhow!("{error}; leave out --device {} to use the processor", self.device),
+        })
+    }
+
+    /// For the input's edges, should it prove to hold any.
+    pub fn stream(&self) -> Result<EdgeStream> {
+        Ok(self.builder().device(Device::Cpu).stream()?)
+    }
+
     /// Builds as much of the tree as is needed: all of it, unless only thresholds' labels are wanted.
     pub fn builder<'a>(&self) -> Builder<'a> {
         let Request { similarity, threads, .. } = self.request;
         let builder =
             Builder::new().algorithm(self.algorithm).threads(threads).similarity(similarity);
-        let builder = builder.min_samples(self.min_samples.count);
+        let builder = builder.device(self.device).min_samples(self.min_samples.count);
         let thresholds = self.task.cuts().iter().map(|cut| match *cut {
             Cut::Threshold(threshold) => Some(threshold),
             _ => None,

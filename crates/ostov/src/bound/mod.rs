@@ -16,7 +16,7 @@ mod tests;
 pub(crate) use balls::Balls;
 pub(crate) use counts::Counts;
 pub(crate) use differences::Differences;
-pub(crate) use dots::Dots;
+pub(crate) use dots::{Dots, Tensors};
 pub(crate) use edits::Edits;
 pub(crate) use exact::Exact;
 
@@ -24,6 +24,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
+use crate::Error;
+use crate::kernel::cuda::Gpu;
 use crate::kernel::dot::ROWS;
 use crate::kernel::lanes::set_bits;
 use crate::run::{Cancelled, Run};
@@ -72,6 +74,11 @@ pub(crate) trait Bound: Sync {
         _run: &Run,
     ) -> Result<(), Cancelled> {
         Ok(())
+    }
+
+    /// The same bound on a GPU, if it has such a form.
+    fn on_gpu(&self, _: Gpu, _: &Run) -> Result<Option<Tensors<'_>>, Error> {
+        Ok(None)
     }
 }
 

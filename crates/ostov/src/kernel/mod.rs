@@ -1,5 +1,6 @@
-//! SIMD building blocks, and all the `unsafe` code.
+//! SIMD and GPU building blocks, and all the `unsafe` code.
 
+pub mod cuda;
 pub mod dot;
 pub mod edits;
 pub mod lanes;

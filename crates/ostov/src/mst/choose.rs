@@ -16,6 +16,8 @@ use crate::{Error, Points};
 const BRIEF: f64 = 1.5e6;
 /// The nodes and leaves that a k-d tree looks at per point, when it prunes well.
 const NARROW_STEPS: f64 = 2.0;
+/// About how many cores a GPU stands for, in the pass.
+const GPU_CORES: f64 = 300.0;
 const SMALLEST_SAMPLE: usize = 100;
 /// The most bytes that probing takes, beyond the size of the input in float32.
 const PROBE_BYTES: usize = 32 << 20;
@@ -98,11 +100,14 @@ pub(super) fn choose<N: Norm>(
     run: &Run,
 ) -> Result<Algorithm, Error> {
     let (rows, columns) = (problem.coordinates.rows(), problem.coordinates.columns());
-    let model = Model::new(rows, columns, problem.norm, run.level);
+    let mut model = Model::new(rows, columns, problem.norm, run.level);
     if let Task::Extend(known) = plan.task
         && model.extension(rows - known.items) < model.boruvka(NARROW_STEPS)
     {
         return Ok(Algorithm::Kruskal);
+    }
+    if plan.gpu.is_some() && !model.is_narrow() {
+        model.tile_slowdown = run.threads() as f64 / GPU_CORES;
     }
     // At the sizes where it competes, Prim's algorithm runs on one thread.
     let prim = model.prim() * (run.threads() as f64).min(3.0).powf(0.7);

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 
+use crate::kernel::cuda::Gpu;
 use crate::run::{Progress, Run};
 use crate::{Algorithm, Edge, Error, Tree, Weighting};
 
@@ -44,6 +45,7 @@ pub(crate) struct Plan<'a> {
     pub weighting: Weighting,
     pub threads: usize,
     pub level: Level,
+    pub gpu: Option<Gpu>,
 }
 
 impl Plan<'_> {

@@ -67,7 +67,7 @@ pub fn count_items(items: usize, rows: usize) -> Result<usize, Error> {
 /// If an edge is not a finite distance from a lower row to a higher, or the build is cancelled.
 pub fn merge(builder: Builder, mut edges: Vec<Edge>) -> Result<Vec<Edge>, Error> {
     let items = highest(&edges, MAX_ITEMS)? + 1;
-    solve(builder.job()?, edges.len(), |plan, run| {
+    solve(builder.job(None)?, edges.len(), |plan, run| {
         if items <= SPARSE * edges.len() {
             return sparse::forest(&edges, items, plan.algorithm, run);
         }
@@ -92,7 +92,7 @@ pub fn finish(
 ) -> Result<Tree, Error> {
     check_item_count(items)?;
     highest(&edges, items)?;
-    let job = builder.weighting(weighting).job()?;
+    let job = builder.weighting(weighting).job(None)?;
     let plan = job.plan;
     let forest =
         solve(job, edges.len(), move |_, run| sparse::forest(&edges, items, plan.algorithm, run))?;

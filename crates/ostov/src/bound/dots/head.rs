@@ -61,7 +61,8 @@ pub(super) fn sketch(frame: &Frame, axes: &[f32], run: &Run) -> Result<Sketch, C
     let columns = frame.columns();
     let vectors =
         |rows| dispatch!(run.level, simd => heads(simd, &frame.place(rows), axes, columns));
-    Sketch::new(frame.rows(), axes.len() / columns + 1, TASK_VALUES, vectors, run)
+    let per_word = dot::per_word(run.level);
+    Sketch::new(frame.rows(), axes.len() / columns + 1, per_word, TASK_VALUES, vectors, run)
 }
 
 /// The heads of some points, and how far each may be from its true head.

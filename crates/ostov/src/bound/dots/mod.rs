@@ -7,6 +7,7 @@ mod basis;
 mod head;
 mod quantise;
 mod sketch;
+mod tensors;
 mod tile;
 
 use std::ops::Range;
@@ -15,18 +16,20 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
 use self::sketch::Sketch;
+pub(crate) use self::tensors::Tensors;
 use self::tile::{Block, Limited};
 use super::frame::Frame;
 use super::patch::{limits_of, retest_patches};
 use super::{BLOCK, Bound, Side, Trial};
+use crate::Error;
 use crate::coordinates::Coordinates;
+use crate::kernel::cuda::Gpu;
+use crate::kernel::dot;
 use crate::metric::{Norm, Squares};
 use crate::run::{Cancelled, Run};
 
 /// Farther than any two points of a frame, and finite when squared.
 const NO_LIMIT: f64 = 1e18;
-/// Few enough that the allocator reuses a task's buffer.
-const TASK_VALUES: usize = 1 << 14;
 
 pub(crate) struct Dots<'a> {
     level: Level,
@@ -43,9 +46,7 @@ impl<'a> Dots<'a> {
         run: &Run,
     ) -> Result<Self, Cancelled> {
         let frame = Frame::new(coordinates, run.level);
-        let vectors = |rows: Range<usize>| (frame.place(rows.clone()), vec![0.0; rows.len()]);
-        let whole =
-            Sketch::new(coordinates.rows(), coordinates.columns(), TASK_VALUES, vectors, run)?;
+        let whole = Sketch::whole(&frame, dot::per_word(run.level), run)?;
         Ok(Self { level: run.level, norm, frame, whole, head: None })
     }
 
@@ -55,13 +56,18 @@ impl<'a> Dots<'a> {
         self.head = Some(head::sketch(&self.frame, &axes, run).unwrap());
     }
 
-    /// Limits as Euclidean lengths in the frame, rounded up.
+    /// A limit as a Euclidean length in the frame, rounded up.
+    #[inline(always)]
+    fn reach(&self, limit: f64) -> f32 {
+        let scale = self.frame.scale * f64::from(1.0 + quantise::MARGIN);
+        (self.norm.reduce(limit).sqrt() * scale).min(NO_LIMIT) as f32
+    }
+
     #[inline(always)]
     fn reaches(&self, limits: &[f64]) -> Vec<f32> {
-        let scale = self.frame.scale * f64::from(1.0 + quantise::MARGIN);
         let mut reaches = vec![0.0; limits.len()];
         for (reach, &limit) in reaches.iter_mut().zip(limits) {
-            *reach = (self.norm.reduce(limit).sqrt() * scale).min(NO_LIMIT) as f32;
+            *reach = self.reach(limit);
         }
         reaches
     }
@@ -95,6 +101,10 @@ impl Bound for Dots<'_> {
                 head::choose(&self.frame, items, &trial.items, &self.reaches(&trial.limits), run)?;
         }
         Ok(())
+    }
+
+    fn on_gpu(&self, gpu: Gpu, run: &Run) -> Result<Option<Tensors<'_>>, Error> {
+        Tensors::new(self, gpu, run).map(Some)
     }
 }
 

@@ -3,7 +3,6 @@
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
-use crate::kernel::dot;
 use crate::kernel::lanes::{fold_strands, largest_magnitude};
 
 /// The longest that a vector may be, in steps. Rounding at most doubles a coordinate, so any dot
@@ -28,14 +27,14 @@ pub(super) struct Summary {
 /// Quantises vectors that are themselves within `errors` of the true ones.
 #[simd]
 pub(super) fn quantise_rows<S: Simd>(
-    simd: S,
+    _: S,
     vectors: &[f32],
     errors: &[f32],
+    per_word: usize,
     words: &mut [i32],
     summaries: &mut [Summary],
 ) {
     let (columns, width) = (vectors.len() / errors.len(), words.len() / errors.len());
-    let per_word = dot::per_word(simd.level());
     let mut padded = vec![0.0; width * per_word];
     let outputs = words.chunks_mut(width).zip(summaries);
     for ((vector, &error), (words, summary)) in vectors.chunks(columns).zip(errors).zip(outputs) {

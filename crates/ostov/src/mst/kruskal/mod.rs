@@ -6,6 +6,7 @@
 
 mod cores;
 pub(super) mod extension;
+pub(super) mod gpu;
 mod pass;
 mod rough;
 mod tiles;
@@ -28,18 +29,38 @@ pub(super) fn forest(
     run: &Run,
 ) -> Result<(Vec<Reach>, Cores), Cancelled> {
     let items = &repeats.distinct;
-    let mut rough = rough::forest(pairs, &bound, items, run)?;
-    let lineup = || Lineup::new(pairs.len(), pairs.max_distance(), &rough, items);
-    bound.adapt(items.len(), || lineup().trial(), run)?;
-    let (mut cores, mut share) = (Cores::default(), 1.0 - rough::SHARE);
-    if min_samples > 1 {
-        cores =
-            cores::find(&Tiles::new(pairs, &bound, &lineup(), run)?, repeats, min_samples, run)?;
-        rough =
-            merge(pairs.len(), cores.raise_all(reach::edges(rough), pairs.max_distance()), run)?;
-        share -= cores::SHARE;
+    let rough = rough::forest(pairs, &bound, items, run)?;
+    let trial = || Lineup::new(pairs.len(), pairs.max_distance(), &rough, items).trial();
+    bound.adapt(items.len(), trial, run)?;
+    let (rough, cores) = with_cores(pairs, items, rough, min_samples, run, |lineup| {
+        cores::find(&Tiles::new(pairs, &bound, lineup, run)?, repeats, min_samples, run)
+    })?;
+    let share = share_beside_cores(min_samples) - rough::SHARE;
+    let forest = pass::complete(pairs, &cores, items, rough, share, run, |lineup, sieve| {
+        pass::advance(sieve, &Tiles::new(pairs, &bound, lineup, run)?)
+    })?;
+    Ok((forest, cores))
+}
+
+/// The `rough` forest under mutual reachability, and the core distances that `find` gives.
+fn with_cores<E: From<Cancelled>>(
+    pairs: &dyn Pairs,
+    items: &[u32],
+    rough: Vec<Reach>,
+    min_samples: usize,
+    run: &Run,
+    find: impl FnOnce(&Lineup) -> Result<Cores, E>,
+) -> Result<(Vec<Reach>, Cores), E> {
+    if min_samples == 1 {
+        return Ok((rough, Cores::default()));
     }
-    Ok((pass::complete(pairs, &cores, &bound, items, rough, share, run)?, cores))
+    let cores = find(&Lineup::new(pairs.len(), pairs.max_distance(), &rough, items))?;
+    let raised = cores.raise_all(reach::edges(rough), pairs.max_distance());
+    Ok((merge(pairs.len(), raised, run)?, cores))
+}
+
+fn share_beside_cores(min_samples: usize) -> f64 {
+    if min_samples == 1 { 1.0 } else { 1.0 - cores::SHARE }
 }
 
 /// The core distances alone, for the other engines.

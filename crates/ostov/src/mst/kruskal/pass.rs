@@ -5,8 +5,10 @@
 //! line up anew, so even a poor rough forest soon gives tight limits.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::tiles::{PANEL, TASK_COLUMNS, Tiles};
+use super::tiles::{PANEL, TASK_COLUMNS, Tiles, weigh};
+use crate::Edge;
 use crate::bound::{BLOCK, Bound};
 use crate::edge::Ranked;
 use crate::mst::lineup::Lineup;
@@ -22,105 +24,129 @@ const WAVE_TASKS: usize = 24;
 /// Lining up costs about as much as this many survivors per item.
 const LIGHT_PER_LINEUP: usize = 2;
 
-/// Turns a rough `forest` into the minimum one, which is `share` of the whole job.
-pub(super) fn complete<B: Bound>(
+/// Turns a rough `forest` into the minimum one, which is `share` of the whole job. Under each
+/// lineup, `advance` finishes some items from the front, and says how many.
+pub(super) fn complete<E: From<Cancelled>>(
     pairs: &dyn Pairs,
     cores: &Cores,
-    bound: &B,
     items: &[u32],
     mut forest: Vec<Reach>,
     share: f64,
     run: &Run,
-) -> Result<Vec<Reach>, Cancelled> {
+    advance: impl Fn(&Lineup, &Sieve) -> Result<usize, E>,
+) -> Result<Vec<Reach>, E> {
     let mut unfinished = items.to_vec();
     let share = 2.0 * share / (items.len() as f64).powi(2);
     while unfinished.len() > 1 {
         let lineup = &Lineup::new(pairs.len(), pairs.max_distance(), &forest, &unfinished);
-        let tiles = Tiles::new(pairs, bound, lineup, run)?;
-        let (finished, light) =
-            Pass { tiles, cores, light: Pool::new(pairs.len()), run }.advance(share)?;
-        unfinished = lineup.items[finished..].to_vec();
-        forest = light.merge_with(&forest, run)?;
+        let (light, found) = (Pool::new(pairs.len()), AtomicUsize::new(0));
+        let sieve = Sieve { pairs, lineup, run, share, cores, light, found };
+        unfinished = lineup.items[advance(lineup, &sieve)?..].to_vec();
+        forest = sieve.light.merge_with(&forest, run)?;
     }
     Ok(forest)
 }
 
-/// The part of the pass that is made under one lineup.
-struct Pass<'a, B: Bound> {
-    tiles: Tiles<'a, B>,
-    cores: &'a Cores,
-    /// The edges found that may belong in the forest.
-    light: Pool,
-    run: &'a Run,
+/// Finishes panels until lining up anew would pay, and returns how many items are finished.
+pub(super) fn advance<B: Bound>(sieve: &Sieve, tiles: &Tiles<B>) -> Result<usize, Cancelled> {
+    let (len, run) = (sieve.lineup.items.len(), sieve.run);
+    let mut finished = 0;
+    while finished < len && sieve.found() <= LIGHT_PER_LINEUP * sieve.pairs.len() {
+        let mut wave = Vec::new();
+        while finished < len && wave.len() < WAVE_TASKS * run.threads() {
+            let rows = finished..len.min(finished + PANEL);
+            finished = rows.end;
+            wave.push((rows.clone(), rows.clone()));
+            for first in (finished..len).step_by(TASK_COLUMNS) {
+                wave.push((rows.clone(), first..len.min(first + TASK_COLUMNS)));
+            }
+        }
+        let sifted = run.map(wave, |(rows, columns)| {
+            let area = (rows.len() * columns.len()) as f64;
+            run.advance(sieve.share * if rows == columns { area / 2.0 } else { area });
+            sieve.sift(tiles, rows, columns)
+        })?;
+        sifted.into_iter().collect::<Result<(), _>>()?;
+    }
+    Ok(finished)
 }
 
-impl<B: Bound> Pass<'_, B> {
-    /// Finishes panels until lining up anew would pay; each pair is `share` of the whole job.
-    /// Returns how many items are finished, and the light edges.
-    fn advance(self, share: f64) -> Result<(usize, Pool), Cancelled> {
-        let (len, run) = (self.tiles.lineup.items.len(), self.run);
-        let (mut finished, mut found) = (0, 0);
-        while finished < len && found <= LIGHT_PER_LINEUP * self.tiles.pairs.len() {
-            let mut tiles = Vec::new();
-            while finished < len && tiles.len() < WAVE_TASKS * run.threads() {
-                let rows = finished..len.min(finished + PANEL);
-                finished = rows.end;
-                tiles.push((rows.clone(), rows.clone()));
-                for first in (finished..len).step_by(TASK_COLUMNS) {
-                    tiles.push((rows.clone(), first..len.min(first + TASK_COLUMNS)));
-                }
-            }
-            let counts = run.map(tiles, |(rows, columns)| {
-                let area = (rows.len() * columns.len()) as f64;
-                run.advance(share * if rows == columns { area / 2.0 } else { area });
-                if rows == columns { self.triangle(rows) } else { self.tile(rows, columns) }
-            })?;
-            found += counts.into_iter().sum::<Result<usize, _>>()?;
+/// Gathers, under one lineup, the edges that may belong in the forest.
+pub(super) struct Sieve<'a> {
+    pub pairs: &'a dyn Pairs,
+    pub lineup: &'a Lineup<'a>,
+    pub run: &'a Run,
+    /// Of the whole job, for each pair.
+    pub share: f64,
+    cores: &'a Cores,
+    light: Pool,
+    found: AtomicUsize,
+}
+
+impl Sieve<'_> {
+    /// How many light edges have turned up.
+    pub fn found(&self) -> usize {
+        self.found.load(Relaxed)
+    }
+
+    /// Keeps the light edges from a panel of `rows` to later `columns`, or within that panel.
+    pub fn sift<B: Bound>(
+        &self,
+        tiles: &Tiles<B>,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) -> Result<(), Cancelled> {
+        if rows != columns {
+            return self.tile(tiles, rows, columns);
         }
-        Ok((finished, self.light))
+        let strip =
+            |first: usize| self.tile(tiles, first..rows.end.min(first + BLOCK), first..rows.end);
+        rows.clone().step_by(BLOCK).try_for_each(strip)
     }
 
-    /// The pairs within a panel, a block of rows at a time.
-    fn triangle(&self, panel: Range<usize>) -> Result<usize, Cancelled> {
-        let strip = |first: usize| self.tile(first..panel.end.min(first + BLOCK), first..panel.end);
-        panel.clone().step_by(BLOCK).map(strip).sum()
-    }
-
-    /// Keeps the light edges from `rows` to later `columns`, and counts them.
-    fn tile(&self, rows: Range<usize>, columns: Range<usize>) -> Result<usize, Cancelled> {
-        let (tiles @ Tiles { lineup, .. }, pivot) = (&self.tiles, rows.end - 1);
+    fn tile<B: Bound>(
+        &self,
+        tiles: &Tiles<B>,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) -> Result<(), Cancelled> {
+        let (lineup, pivot) = (self.lineup, rows.end - 1);
         let row_gaps = lineup.gaps_from(pivot, rows.clone());
         let column_gaps = lineup.gaps_from(pivot, columns.clone());
         let [row_limits, column_limits] =
             self.limits([(&rows, &row_gaps), (&columns, &column_gaps)]);
         let survivors = tiles.sift((rows.clone(), row_limits), (columns.clone(), column_limits));
+        let gap = |a: usize, b: usize| match b > pivot {
+            true => row_gaps[a - rows.start].max(column_gaps[b - columns.start]),
+            false => lineup.gap_between(a, b),
+        };
+        survivors.chunks(BATCH).try_for_each(|survivors| self.keep(survivors, gap))
+    }
 
-        let mut found = 0;
-        for survivors in survivors.chunks(BATCH) {
-            self.run.check()?;
-            let limit = |(a, b): (usize, usize)| {
-                lineup.limit(match b > pivot {
-                    true => row_gaps[a - rows.start].max(column_gaps[b - columns.start]),
-                    false => lineup.gap_between(a, b),
-                })
-            };
-            let is_new = |&(a, b): &(usize, usize)| {
-                a < b && tiles.edge(a, b).rows() != limit((a, b)).edge.rows()
-            };
-            let places: Vec<_> = survivors.iter().copied().filter(is_new).collect();
-            let edges =
-                tiles.weigh(&places).into_iter().map(|edge| self.cores.raise(edge)).zip(places);
-            let light = edges.filter(|(edge, places)| edge.rank() < limit(*places).rank());
-            let light: Vec<_> = light.map(|(edge, _)| edge).collect();
-            found += light.len();
-            self.light.add(&light, self.run)?;
-        }
-        Ok(found)
+    /// Weighs some pairs of places, and keeps those that come before the heaviest `gap` between them.
+    pub fn keep(
+        &self,
+        survivors: &[(usize, usize)],
+        gap: impl Fn(usize, usize) -> u32,
+    ) -> Result<(), Cancelled> {
+        self.run.check()?;
+        let items = &self.lineup.items;
+        let limit = |(a, b): (usize, usize)| self.lineup.limit(gap(a, b));
+        let is_new = |&(a, b): &(usize, usize)| {
+            a < b && Edge::new(items[a], items[b], 0.0).rows() != limit((a, b)).edge.rows()
+        };
+        let places: Vec<_> = survivors.iter().copied().filter(is_new).collect();
+        let edges =
+            weigh(self.pairs, items, items, &places).into_iter().map(|edge| self.cores.raise(edge));
+        let light = edges.zip(places).filter(|(edge, places)| edge.rank() < limit(*places).rank());
+        let light: Vec<_> = light.map(|(edge, _)| edge).collect();
+        self.found.fetch_add(light.len(), Relaxed);
+        self.light.add(&light, self.run)
     }
 
     /// The limit of each place on the two sides of a tile, given their gaps.
     fn limits(&self, sides: [(&Range<usize>, &[u32]); 2]) -> [Vec<f64>; 2] {
-        let Tiles { pairs, lineup, .. } = &self.tiles;
+        let Self { pairs, lineup, .. } = self;
         let mut limits = sides
             .map(|(_, gaps)| Vec::from_iter(gaps.iter().map(|&gap| lineup.limit(gap).edge.weight)));
         let gaps = || sides.iter().flat_map(|(_, gaps)| gaps.iter().copied());

@@ -36,17 +36,15 @@ pub(super) fn forest(
         let count = items.len().div_ceil(ITEMS_PER_PIVOT).next_multiple_of(BLOCK).min(items.len());
         let pivots: Vec<_> =
             spread(count, items.len(), round as u64).map(|index| items[index]).collect();
-        let nearest = nearest(bound, &blocks, &pivots, SHARE / rounds(items.len()) as f64, run)?;
-        let mut sorted: Vec<_> = nearest
-            .into_iter()
-            .zip(items)
-            .map(|(pivot, &item)| u64::from(pivot) << 32 | u64::from(item))
-            .collect();
-        sorted.sort_unstable();
+        let (nearest, known) = run.join(
+            || nearest(bound, &blocks, &pivots, SHARE / rounds(items.len()) as f64, run),
+            || foldhash::HashSet::from_iter(forest.iter().map(|reach| reach.edge.pair_rank())),
+        );
+        let entry = |(pivot, &item): (u32, &u32)| u64::from(pivot) << 32 | u64::from(item);
+        let mut sorted = Vec::from_iter(nearest?.into_iter().zip(items).map(entry));
+        run.sort(&mut sorted);
         let sorted: Vec<_> = sorted.into_iter().map(|entry| entry as u32).collect();
 
-        let known: foldhash::HashSet<_> =
-            forest.iter().map(|reach| reach.edge.pair_rank()).collect();
         // Groups of pivots join distant clusters by reasonably light edges.
         let groups = Vec::from_iter(groups(&sorted).chain(groups(&pivots)));
         // A few groups share a table, which is too large for the allocator to reuse in all setups.
@@ -69,7 +67,16 @@ pub(super) fn forest(
             break;
         }
     }
-    // Where the heaviest edges tie, those of the first row win.
+    settle_ties(pairs, forest, items, run)
+}
+
+/// Where the heaviest edges of a `forest` tie, those of the first row win, so it gets them.
+pub(super) fn settle_ties(
+    pairs: &dyn Pairs,
+    mut forest: Vec<Reach>,
+    items: &[u32],
+    run: &Run,
+) -> Result<Vec<Reach>, Cancelled> {
     let weights = forest.iter().rev().map(|reach| reach.edge.weight);
     if weights.clone().take_while(|&weight| Some(weight) == weights.clone().next()).count() > BLOCK
     {

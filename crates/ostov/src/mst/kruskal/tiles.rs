@@ -34,9 +34,18 @@ impl<'a, B: Bound> Tiles<'a, B> {
         lineup: &'a Lineup,
         run: &Run,
     ) -> Result<Self, Cancelled> {
-        let blocks = pack(bound, &lineup.items, run)?;
         let coarse = coarse_bound(pairs, lineup, &lineup.items, run)?;
-        Ok(Self { pairs, lineup, bound, blocks, coarse })
+        Ok(Self { coarse, ..Self::fine(pairs, bound, lineup, run)? })
+    }
+
+    /// Without a bound on whole blocks, for tiles that are known to be near.
+    pub fn fine(
+        pairs: &'a dyn Pairs,
+        bound: &'a B,
+        lineup: &'a Lineup,
+        run: &Run,
+    ) -> Result<Self, Cancelled> {
+        Ok(Self { pairs, lineup, bound, blocks: pack(bound, &lineup.items, run)?, coarse: None })
     }
 
     /// At least every pair of places whose distance is within the greater of their limits.
@@ -68,11 +77,6 @@ impl<'a, B: Bound> Tiles<'a, B> {
             .into_iter()
             .map(|(a, b)| (rows.start + a as usize, columns.start + b as usize));
         places.filter(|&(a, b)| a < rows.end && b < columns.end).collect()
-    }
-
-    /// The edge between two places, not yet weighed.
-    pub fn edge(&self, a: usize, b: usize) -> Edge {
-        Edge::new(self.lineup.items[a], self.lineup.items[b], 0.0)
     }
 
     pub fn weigh(&self, places: &[(usize, usize)]) -> Vec<Edge> {

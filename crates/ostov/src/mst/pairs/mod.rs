@@ -102,7 +102,13 @@ pub(crate) fn solve<B: Bound>(
     {
         (forest, Cores::default())
     } else {
-        kruskal::forest(pairs, bound()?, &repeats, min_samples, run)?
+        let bound = bound()?;
+        match plan.gpu.map_or(Ok(None), |gpu| bound.on_gpu(gpu, run))? {
+            Some(tensors) => {
+                kruskal::gpu::forest(pairs, (&bound, &tensors), &repeats, min_samples, run)?
+            }
+            None => kruskal::forest(pairs, bound, &repeats, min_samples, run)?,
+        }
     };
     Ok(reach::edges(repeats.attach(forest, &cores, run)?))
 }
