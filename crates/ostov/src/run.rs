@@ -176,7 +176,16 @@ fn in_parallel(count: usize, work: &(dyn Fn(usize) + Sync)) {
 
 /// Consecutive ranges of up to `step` that cover `0..len`.
 pub(crate) fn ranges(len: usize, step: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    (0..len).step_by(step).map(move |start| start..len.min(start + step))
+    within(&(0..len), step)
+}
+
+/// The same for any range.
+pub(crate) fn within(
+    whole: &Range<usize>,
+    step: usize,
+) -> impl Iterator<Item = Range<usize>> + Clone + use<> {
+    let end = whole.end;
+    whole.clone().step_by(step).map(move |start| start..end.min(start + step))
 }
 
 /// Cuts `values` into consecutive pieces of the given lengths, to be filled in parallel.

@@ -18,8 +18,17 @@ pub(super) fn merge<E: Ranked>(
     edges: Vec<E>,
     run: &Run,
 ) -> Result<Vec<E>, Cancelled> {
-    let mut forest = memory::with_capacity(items.min(edges.len()));
-    merge_into(&mut Sets::new(items), vec![edges], &mut forest, run)?;
+    merge_parts(items, vec![edges], run)
+}
+
+/// The same for edges in several `parts`, which are not copied into one.
+pub(super) fn merge_parts<E: Ranked>(
+    items: usize,
+    parts: Vec<Vec<E>>,
+    run: &Run,
+) -> Result<Vec<E>, Cancelled> {
+    let mut forest = memory::with_capacity(items.min(parts.iter().map(Vec::len).sum()));
+    merge_into(&mut Sets::new(items), parts, &mut forest, run)?;
     Ok(forest)
 }
 
@@ -62,9 +71,6 @@ impl Pool {
     /// The sorted forest of these edges and an earlier `forest`.
     pub fn merge_with(self, forest: &[Reach], run: &Run) -> Result<Vec<Reach>, Cancelled> {
         let edges = self.edges.into_inner().expect("no task panicked");
-        let mut merged = memory::with_capacity(self.items.min(edges.len() + forest.len()));
-        let parts = vec![edges, run.buffer(forest.len(), |index| forest[index])];
-        merge_into(&mut Sets::new(self.items), parts, &mut merged, run)?;
-        Ok(merged)
+        merge_parts(self.items, vec![edges, run.buffer(forest.len(), |index| forest[index])], run)
     }
 }

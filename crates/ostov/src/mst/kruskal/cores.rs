@@ -10,7 +10,7 @@ use crate::bound::{BLOCK, Bound};
 use crate::edge::{from_ordinal, ordinal};
 use crate::mst::pairs::Repeats;
 use crate::reach::Cores;
-use crate::run::{Cancelled, Run, ranges};
+use crate::run::{Cancelled, Run, ranges, within};
 
 /// The share of the whole job that this takes.
 pub(super) const SHARE: f64 = 0.6;
@@ -55,11 +55,6 @@ pub(super) fn find<B: Bound>(
         items.iter().zip(found?).for_each(|(&item, core)| cores[item as usize] = core);
     }
     Ok(Cores(cores))
-}
-
-fn within(places: &Range<usize>, step: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-    let start = places.start;
-    ranges(places.len(), step).map(move |range| start + range.start..start + range.end)
 }
 
 /// The search for the places of one panel.

@@ -11,7 +11,7 @@ use crate::mst::lineup::Lineup;
 use crate::mst::merge::Pool;
 use crate::mst::pairs::Pairs;
 use crate::reach::{Cores, Reach};
-use crate::run::{Cancelled, Run, ranges};
+use crate::run::{Cancelled, Run, ranges, within};
 
 /// The items of one side, in the order of the lineup.
 struct Line {
@@ -125,12 +125,12 @@ impl<'a, B: Bound> Sweep<'a, B> {
             (0..start, columns.clone(), first),
             (among.end..rows.len(), columns.clone(), last),
         ];
-        for block in pieces(columns.clone(), BLOCK) {
+        for block in within(columns, BLOCK) {
             let pivot = places[block.start.midpoint(block.end - 1)];
             parts.push((among.clone(), block, pivot));
         }
         let panels = parts.into_iter().flat_map(|(rows, columns, pivot)| {
-            pieces(rows, PANEL).map(move |rows| Tile { rows, columns: columns.clone(), pivot })
+            within(&rows, PANEL).map(move |rows| Tile { rows, columns: columns.clone(), pivot })
         });
         panels.collect()
     }
@@ -179,8 +179,4 @@ impl<'a, B: Bound> Sweep<'a, B> {
         });
         light.map(|(reach, _)| reach).collect()
     }
-}
-
-fn pieces(whole: Range<usize>, step: usize) -> impl Iterator<Item = Range<usize>> {
-    ranges(whole.len(), step).map(move |piece| whole.start + piece.start..whole.start + piece.end)
 }

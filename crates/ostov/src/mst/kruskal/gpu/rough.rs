@@ -4,7 +4,7 @@
 use super::neighbours::Search;
 use crate::bound::Tensors;
 use crate::mst::kruskal::rough::settle_ties;
-use crate::mst::merge::merge_into;
+use crate::mst::merge::merge_parts;
 use crate::mst::pairs::Pairs;
 use crate::reach::{Cores, Reach};
 use crate::run::{Run, ranges};
@@ -57,8 +57,7 @@ pub(super) fn forest(
             (wanted, share) = (wanted - wanted / 3, 0.0);
         }
     }
-    let mut forest = Vec::new();
-    merge_into(&mut Sets::new(pairs.len()), found, &mut forest, run)?;
+    let forest = merge_parts(pairs.len(), found, run)?;
     Ok(settle_ties(pairs, forest, items, run)?)
 }
 
