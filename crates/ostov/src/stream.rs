@@ -1,9 +1,9 @@
 //! A forest of more edges than memory holds.
 
 use crate::items::check_item_count;
-use crate::mst::sparse::{self, Neighbourhoods};
+use crate::mst::sparse::{self, Known, Neighbourhoods};
 use crate::mst::{Job, Plan};
-use crate::reach::Cores;
+use crate::reach::Reach;
 use crate::run::{Cancelled, Run};
 use crate::{Edge, Error, MAX_ITEMS, Tree};
 
@@ -30,17 +30,14 @@ pub struct EdgeStream {
     items: usize,
     /// Those that the last merge kept, and then those that wait.
     edges: Vec<Edge>,
-    kept: usize,
-    /// No edge above this distance can enter the forest, until there is a new item.
-    reach: f64,
-    /// As of the last merge.
-    cores: Cores,
+    kept: Known,
+    /// No edge above this rank can enter the forest, until there is a new item.
+    reach: u128,
 }
 
 impl EdgeStream {
     pub(crate) fn new(plan: Plan<'static>) -> Self {
-        let (reach, cores) = (plan.weighting.reach(), Cores::default());
-        Self { plan, items: 0, edges: Vec::new(), kept: 0, reach, cores }
+        Self { plan, items: 0, edges: Vec::new(), kept: Known::default(), reach: 0 }
     }
 
     /// Adds an edge between two items, which are numbered from 0.
@@ -57,11 +54,13 @@ impl EdgeStream {
             if edge.high as usize >= MAX_ITEMS {
                 return Err(Error::TooManyItems { items: edge.high as usize + 1 });
             }
-            (self.items, self.reach) = (edge.high as usize + 1, self.plan.weighting.reach());
+            self.items = edge.high as usize + 1;
+            self.reach = Reach::after(self.plan.weighting.reach()).edge.rank();
         }
-        if a != b && edge.weight <= self.reach {
+        if a != b && edge.rank() <= self.reach {
             self.edges.push(edge);
-            if self.edges.len() >= LEAST_BATCH.max(BATCH_PER_ITEM * self.items).max(2 * self.kept) {
+            let batch = LEAST_BATCH.max(BATCH_PER_ITEM * self.items).max(2 * self.kept.edges);
+            if self.edges.len() >= batch {
                 self.merge()?;
             }
         }
@@ -99,17 +98,17 @@ impl EdgeStream {
     fn merge(&mut self) -> Result<(), Error> {
         let (forest, nearest) = match self.neighbourhoods()? {
             Some(Neighbourhoods { cores, nearest, settled }) => {
-                self.cores = cores;
+                self.kept.cores = cores.0;
                 (settled, nearest)
             }
             None => (self.forest()?, Vec::new()),
         };
         if let Some(heaviest) = forest.last().filter(|_| forest.len() + 1 == self.items) {
-            self.reach = heaviest.weight;
+            self.reach = heaviest.rank();
         }
         self.edges.clear();
         self.edges.extend(forest.into_iter().chain(nearest));
-        self.kept = self.edges.len();
+        self.kept.edges = self.edges.len();
         Ok(())
     }
 
@@ -120,9 +119,8 @@ impl EdgeStream {
 
     /// `None` if distances stay as they are.
     fn neighbourhoods(&self) -> Result<Option<Neighbourhoods>, Error> {
-        let Self { edges, items, cores, plan, .. } = self;
-        let find =
-            |run: &Run| Neighbourhoods::new(edges, *items, Cores(cores.0.clone()), plan, run);
+        let Self { edges, items, kept, plan, .. } = self;
+        let find = |run: &Run| Neighbourhoods::new(edges, *items, kept.clone(), plan, run);
         (plan.weighting.min_samples > 1 && *items > 0)
             .then(|| self.run(edges.len(), find))
             .transpose()

@@ -6,11 +6,10 @@ mod neighbourhoods;
 mod prim;
 mod source;
 
-pub(crate) use self::neighbourhoods::Neighbourhoods;
+pub(crate) use self::neighbourhoods::{Known, Neighbourhoods};
 pub(crate) use self::source::implied_items;
 use self::source::{Checked, Source};
 use super::{Algorithm, Job};
-use crate::reach::Cores;
 use crate::run::{Cancelled, Run};
 use crate::sort::sort_edges;
 use crate::{Edge, Error, Graph, Tree};
@@ -27,7 +26,7 @@ pub(crate) fn build(graph: Graph, job: Job) -> Result<Tree, Error> {
         plan.weighting.check_items(checked.items)?;
         let edges = match plan.weighting.min_samples {
             1 => forest(&checked, checked.items, plan.algorithm, run)?,
-            _ => Neighbourhoods::new(&checked, checked.items, Cores::default(), &plan, run)?
+            _ => Neighbourhoods::new(&checked, checked.items, Known::default(), &plan, run)?
                 .forest(run)?,
         };
         checked.finish()?;

@@ -10,14 +10,14 @@ use super::source::{Source, TASK_EDGES};
 use crate::Edge;
 use crate::edge::ordinal;
 use crate::mst::Plan;
-use crate::mst::merge::merge;
+use crate::mst::merge::merge_parts;
 use crate::reach::{self, Cores};
 use crate::run::{Cancelled, Run};
 
 /// Items are searched in up to this many ranges, each a task.
 const RANGES: usize = 1 << 9;
 /// On a dense graph, one task in this many first gives bounds that rule out most of the edges.
-const THINNING: usize = 8;
+const THINNING: usize = 4;
 
 pub(crate) struct Neighbourhoods {
     /// Infinite for an item with too few neighbours.
@@ -35,25 +35,31 @@ struct End {
     other: u32,
 }
 
+/// What an earlier search leaves to the next.
+#[derive(Clone, Default)]
+pub(crate) struct Known {
+    /// Of the first items.
+    pub cores: Vec<f64>,
+    /// So many edges at the start of the source gave those cores.
+    pub edges: usize,
+}
+
 impl Neighbourhoods {
-    /// `bounds` are the core distances of the first items among only some of the edges.
     pub fn new(
         source: &dyn Source,
         items: usize,
-        Cores(mut bounds): Cores,
+        Known { cores: mut bounds, edges: known }: Known,
         plan: &Plan,
         run: &Run,
     ) -> Result<Self, Cancelled> {
         bounds.resize(items, f64::INFINITY);
         let size = plan.weighting.min_samples - 1;
         let enough = TASK_EDGES.max(size.saturating_mul(items));
-        let thinnings = (source.len() / enough).max(1).ilog(THINNING);
-        // An end that only ties with a full list changes nothing, but the first lists are empty.
-        let (mut limits, mut lists) = (Vec::from_iter(bounds.iter().map(|b| b.next_up())), vec![]);
+        let thinnings = ((source.len() - known) / enough).max(1).ilog(THINNING);
+        let mut lists = Vec::new();
         for step in (0..=thinnings).rev().map(|times| THINNING.pow(times)) {
-            lists = search(source, step, size, &lists, &mut limits, run)?;
+            lists = search(source, known, step, size, &lists, &mut bounds, run)?;
         }
-        bounds.iter_mut().zip(limits).for_each(|(bound, limit)| *bound = bound.min(limit));
         let core = |item: u32| bounds[item as usize];
         let nearest = run.map(lists, |ends| {
             // Of an edge that is on both lists, one copy is enough.
@@ -68,9 +74,16 @@ impl Neighbourhoods {
 
     /// The sorted forest under mutual reachability.
     pub fn forest(self, run: &Run) -> Result<Vec<Edge>, Cancelled> {
-        let chunks = self.nearest.chunks(TASK_EDGES).chain(self.settled.chunks(TASK_EDGES));
-        let raised = run.map(chunks, |edges| self.cores.raise_all(edges.to_vec(), f64::MAX))?;
-        merge(self.cores.0.len(), run.concat(raised)?, run).map(reach::edges)
+        let Self { cores, nearest, settled } = self;
+        let mut parts = run.map(nearest.chunks(TASK_EDGES), |edges| {
+            let mut raised = cores.raise_all(edges.iter().copied(), f64::MAX);
+            // The forest of the settled edges stands for the rest.
+            raised.retain(|reach| reach.plain < reach.edge.weight);
+            raised
+        })?;
+        drop(nearest);
+        parts.push(run.buffer(settled.len(), |at| Cores::default().raise(settled[at])));
+        merge_parts(cores.0.len(), parts, run).map(reach::edges)
     }
 }
 
@@ -102,6 +115,7 @@ impl Source for Settled<'_> {
 /// each `step` tasks. They lower that bound.
 fn search(
     source: &dyn Source,
+    known: usize,
     step: usize,
     size: usize,
     earlier: &[Vec<End>],
@@ -112,11 +126,17 @@ fn search(
     let width = bounds.len().div_ceil(ranges).next_power_of_two();
     let parts = run.map(source.tasks().step_by(step), |task| {
         let mut ends = Vec::with_capacity(2 * task.len());
+        // An end that only ties with a bound changes nothing, unless that bound came from it.
+        let takes_ties = task.start < known;
+        let is_near = |end: &End| {
+            let bound = bounds[end.item as usize];
+            end.weight < bound || takes_ties && end.weight == bound
+        };
         source.scan(task, &mut |edges| {
             for &Edge { weight, low, high } in edges.iter().filter(|edge| edge.low != edge.high) {
                 let both =
                     [(low, high), (high, low)].map(|(item, other)| End { weight, item, other });
-                ends.extend(both.into_iter().filter(|end| weight < bounds[end.item as usize]));
+                ends.extend(both.into_iter().filter(is_near));
             }
         });
         Groups::new(ends.iter(), ranges, |end| end.item as usize >> width.ilog2())
