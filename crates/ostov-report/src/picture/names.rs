@@ -42,7 +42,9 @@ pub fn draw(
                 canvas.lines([[[x - half, y], [x + half, y]]], &Pen::solid("white", size + 5.0));
             }
             canvas.rimmed_text([x, y + 0.35 * size], text, size, colour);
-            taken.push(([x, y], [width, size]));
+            // Numbers side by side would read as one.
+            let gaps = if is_few { 0.0 } else { 1.2 * size };
+            taken.push(([x, y], [width + gaps, size]));
         }
     };
     if is_few {
