@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 use foldhash::HashMap;
 
-use super::Values;
+use super::{Values, spelling};
 use crate::kernel::memory;
 use crate::run::Run;
 use crate::{Error, Points};
@@ -142,13 +142,34 @@ impl Categories {
     /// Appends the rows of a table of the same kind, whose columns are taken in this `order`.
     pub(crate) fn append(&mut self, new: &Self, order: &[usize]) {
         let (texts, first) = (new.texts(), if self.are_alleles { PLAIN } else { 0 });
+        let books = self.codebooks.iter_mut().zip(order);
+        let recoded = Vec::from_iter(books.map(|(book, &column)| recode(&texts[column], book)));
         for row in new.codes.chunks(order.len()) {
-            for (codebook, &column) in self.codebooks.iter_mut().zip(order) {
-                let text = row[column].checked_sub(first).map(|code| texts[column][code as usize]);
-                self.codes.push(text.map_or(row[column], |text| first + category(text, codebook)));
+            self.codes.extend(recoded.iter().zip(order).map(|(codes, &column)| {
+                let text = row[column].checked_sub(first);
+                text.map_or(row[column], |text| first + codes[text as usize])
+            }));
+        }
+    }
+}
+
+/// The codes of a batch's `texts`. It may have come through another reader than the known ones.
+fn recode(texts: &[&str], codebook: &mut HashMap<Box<str>, u32>) -> Vec<u32> {
+    let respelt = |text: &&str| spelling::common(text).filter(|_| !codebook.contains_key(*text));
+    let respelt = Vec::from_iter(texts.iter().map(respelt));
+    let mut known = HashMap::<_, u32>::default();
+    if respelt.iter().any(Option::is_some) {
+        for (text, &code) in &*codebook {
+            if let Some(common) = spelling::common(text) {
+                known.entry(common).and_modify(|first| *first = code.min(*first)).or_insert(code);
             }
         }
     }
+    let code = |(text, common): (&&str, Option<String>)| {
+        let known = common.and_then(|common| known.get(&common).copied());
+        known.unwrap_or_else(|| category(text, codebook))
+    };
+    texts.iter().zip(respelt).map(code).collect()
 }
 
 fn category(cell: &str, codebook: &mut HashMap<Box<str>, u32>) -> u32 {

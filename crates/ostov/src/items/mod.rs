@@ -5,6 +5,7 @@ mod condensed;
 mod graph;
 pub mod names;
 mod points;
+mod spelling;
 mod strings;
 mod values;
 
