@@ -48,6 +48,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// A name as the user would type it after a flag.
+pub fn argument(name: &str) -> String {
+    let name = excerpt(name);
+    shlex::try_quote(&name).expect("an excerpt has no NUL").into_owned()
+}
+
 /// The first few of `names`, since a table can have thousands.
 pub fn list(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 10;

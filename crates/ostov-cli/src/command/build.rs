@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use ostov::{Batch, Builder, Catalogue, Metric, Points, Reading, Recipe, Rows, Strings, Tree};
 
 use crate::dataset::{Items, Roster};
-use crate::flags::Decimal;
+use crate::flags::{Decimal, Layout};
 use crate::settings::{Settings, as_flag};
 
 /// Refuses what needs no tree to be seen.
@@ -64,7 +64,7 @@ pub fn tree(settings: &Settings, items: Items) -> Result<Tree> {
 }
 
 pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<Catalogue> {
-    let (metric, named) = (items.metric(), &settings.request.layout.columns);
+    let (metric, layout) = (items.metric(), &settings.request.layout);
     let batch = match items {
         Items::Saved(catalogue) => return Ok(*catalogue),
         // As edges again, since a bare tree keeps no recipe for later batches.
@@ -75,20 +75,32 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
         }
         Items::Forest(forest) => return Ok(Catalogue::of_tree(forest, roster.lasting_ids()?)?),
         // A later table must have its weights taken from the same column.
-        Items::Edges { .. } if !named.is_empty() => {
-            Batch { columns: Some(named.clone()), ..items.into_batch(roster, false)? }
-        }
+        Items::Edges { .. } if layout.picks_columns() => Batch {
+            columns: Some(edge_columns(layout, &roster.origin.reading)),
+            ..items.into_batch(roster, false)?
+        },
         // As calls, so that a later batch may bring hashes or chewBBACA's codes.
         items => items.into_batch(roster, matches!(metric, Metric::Alleles { .. }))?,
     };
     let id_column = roster.ids.as_ref().and_then(|ids| ids.name.clone());
     let (sides, standardize) = (settings.sides.clone(), settings.standardize);
-    let are_columns_picked = settings.request.layout.picks_columns();
-    let decimal_comma = settings.request.layout.decimal.map(|mark| mark == Decimal::Comma);
+    let are_columns_picked = layout.picks_columns();
+    let decimal_comma = layout.decimal.map(|mark| mark == Decimal::Comma);
     let reading = Reading { decimal_comma, ..roster.origin.reading.clone() };
     Ok(Catalogue::new(
         batch,
         Recipe { metric, sides, standardize, id_column, are_columns_picked, reading },
         builder(settings),
     )?)
+}
+
+/// What `--columns` says, or would say, of the edges that were read.
+fn edge_columns(layout: &Layout, reading: &Reading) -> Vec<String> {
+    if !layout.columns.is_empty() {
+        layout.columns.clone()
+    } else if reading.is_headerless {
+        reading.positions.iter().map(|at| (at + 1).to_string()).collect()
+    } else {
+        reading.edge_columns.clone()
+    }
 }

@@ -25,8 +25,7 @@ pub struct Layout {
     pub columns: Vec<String>,
 
     /// Columns that are neither data nor the id, such as a class or a postcode
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "columns")]
-    #[arg(help_heading = TABLES)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = TABLES)]
     pub exclude: Vec<String>,
 
     /// The first row names the columns, even if it looks like data

@@ -65,8 +65,7 @@ pub fn fault(cell: &str, value: Option<f64>, notation: Notation) -> String {
         Content::Missing if cell.is_empty() => return format!("the cell is empty; {SKIP_INVALID}"),
         Content::Missing => &format!("marks a missing value; {SKIP_INVALID}"),
         Content::Word => {
-            "is not a number; correct it, drop a title or a row of units with --skip-lines, or \
-             choose the data with --columns and --id"
+            "is not a number; correct it, or drop a title or a row of units with --skip-lines"
         }
         Content::Numeral if notation.comma && cell.contains('.') => {
             "has a point among decimal commas; if points mark thousands, add --decimal comma"

@@ -173,3 +173,15 @@ fn a_bare_square_of_scores_or_a_triangle_in_zeros_is_not_read_as_points() {
     tree(correlations, "--kind matrix --similarity").prints(&scores("0,1,0.9 1,2,0.2"));
     tree("1,0,0\n0,1,0\n0,0,1\n", "").says("Read 3 items");
 }
+
+#[test]
+fn a_length_beside_a_score_is_not_the_weight() {
+    for name in ["identity", "fident", "jaccard_index", "Identity (%)"] {
+        let hits = format!("query,reference,{name},length\na,b,99,1500\n");
+        tree(&hits, "").fails(1, "add --similarity");
+        tree(&hits, "--similarity").prints(&scores("a,b,99.0"));
+    }
+    for flags in ["", "--similarity"] {
+        tree("from,to,cosine,jaccard,length\na,b,0.5,0.2,7\n", flags).fails(1, "with --columns");
+    }
+}

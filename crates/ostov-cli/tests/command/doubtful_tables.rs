@@ -103,6 +103,8 @@ fn data_in_disguise_is_not_passed_over() {
 fn booleans_are_data_when_named() {
     let table = "x,new\n0,True\n4,False\n";
     tree(table, "--metric manhattan").prints(&edges("0,1,4.0"));
+    tree("x,has_a,has_b\n0,True,False\n4,False,False\n", "").prints(&edges("0,1,4.0"));
+    tree(table, "--columns x,new --exclude new").fails(1, "--exclude leaves out new");
     tree(table, "--metric manhattan --columns x,new").prints(&edges("0,1,5.0"));
     tree("id,a,b\np,yes,1\nq,no,1\n", "--metric jaccard").fails(1, "\"yes\" is a bit in words");
 }
@@ -152,6 +154,10 @@ fn a_counter_is_no_coordinate_beside_another_id() {
         tree(table, flags).fails(1, "column No. counts the rows");
     }
     tree(table, "--exclude No.").prints(&edges(NAMED));
+    let rows: String = (1..=12).map(|rank| format!("{rank},c{rank},0.5\n")).collect();
+    for flags in ["", "--id country"] {
+        tree(format!("my rank,country,x\n{rows}"), flags).fails(1, "--exclude 'my rank'");
+    }
 }
 
 #[test]

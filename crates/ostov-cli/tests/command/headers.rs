@@ -58,6 +58,9 @@ fn numbers_that_name_columns_are_not_a_point() {
         "country,2000,2005,2012\nPT,5,7,3000\nES,9,2,8\n",
         "wine,400.5,401,401.5\na,0.1,0.2,0.7\nb,0.3,0.1,0.1\n",
         "0\n0.5\n2.0\n7.25\n",
+        "compound,0.1,1,10\nA,0.9,0.8,9\nB,0.3,0.1,7\n",
+        "100,10,1,0.1\n0.1,0.5,0.9,0.8\n0.3,0.2,0.7,0.9\n",
+        &format!("0,6,12,24,48\n{}", "0,9,7,30,40\n".repeat(10)),
     ] {
         tree(table, "").fails(1, SAY_WHICH);
         tree(table, "--header").says(&format!("Read {} items", table.lines().count() - 1));
@@ -66,6 +69,8 @@ fn numbers_that_name_columns_are_not_a_point() {
         "10,20,30\n11,25,31\n9,14,50\n",
         "1990,2010\n1985,1999\n2001,2020\n",
         "0\n0.01\n0.03\n0.1\n",
+        "Z,0.1,1,10\nA,0.9,0.8,9\nB,0.3,0.1,7\n",
+        &format!("0,6,12,24,48\n{}", "1,5,7,30,40\n".repeat(10)),
     ] {
         tree(table, "").says("and no header");
     }

@@ -7,6 +7,8 @@ const ID_STEMS: &str = "account case cell customer doc event feature gene geo ge
                         movie node obj object order patient person point product record row \
                         sample session site source station subject unique user";
 const ROW_NUMBERS: [&str; 6] = ["nr", "no", "num", "number", "index", "idx"];
+const CLASSES: [&str; 6] = ["class", "label", "labels", "target", "cluster", "cluster_hdbscan"];
+const COUNTERS: [&str; 9] = ["case", "no", "nr", "num", "number", "obs", "s.no", "sr no", "sr. no"];
 const NOT_LOCI: [&str; 10] =
     ["st", "cgst", "cgmlst", "clonal_complex", "cc", "file", "isolate", "strain", "genome", "year"];
 const LATITUDES: [&str; 8] =
@@ -47,6 +49,27 @@ pub fn is_id(name: &str) -> bool {
         || words(name).any(|word| is_one_of(word, &["id", "ids"]))
 }
 
+/// As [`is_id`], for one of a table's `names`. Beside `col` or `column`, `row` is a place in a grid.
+pub fn is_id_among(name: &str, names: &[impl AsRef<str>]) -> bool {
+    is_id(name) && !(is_one_of(name, &["row"]) && has_one_of(names, &["col", "column"]))
+}
+
+/// Whether one of a table's `names` is that of a column that counts the rows, such as `No.`.
+pub fn is_counter(name: &str, names: &[impl AsRef<str>]) -> bool {
+    match name {
+        // What R calls an index that has been through a file, unless it is one of the axes.
+        "X" => names.iter().any(|name| name.as_ref() == "x") || !has_one_of(names, &["y", "z"]),
+        name => is_one_of(name.trim_end_matches('.'), &COUNTERS),
+    }
+}
+
+/// Whether a column is named like a class, an outcome, or an earlier cut such as `cluster_k3`.
+pub fn is_class(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let cut = name.strip_prefix("cluster_k").or(name.strip_prefix("cluster_t"));
+    is_one_of(&name, &CLASSES) || cut.is_some_and(|cut| cut.parse::<f64>().is_ok())
+}
+
 /// Whether a column of an allele table can be a locus, and not the sample or a summary such as
 /// `ST` or EnteroBase's `HC5`.
 pub fn is_locus(name: &str) -> bool {
@@ -80,6 +103,10 @@ pub fn place_columns(names: &[impl AsRef<str>]) -> Option<[usize; 2]> {
 
 fn is_one_of(name: &str, known: &[&str]) -> bool {
     known.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+fn has_one_of(names: &[impl AsRef<str>], known: &[&str]) -> bool {
+    names.iter().any(|name| is_one_of(name.as_ref(), known))
 }
 
 /// The words of `snake_case`, `camelCase` or a phrase.

@@ -66,7 +66,11 @@ impl<'a> NumberCells<'a> {
             return Ok(());
         }
         let fault = cell::fault(text, value, self.notation);
-        bail!("{}, column {}: {fault}", row.place(), excerpt(&self.labels[index]))
+        let other = match cell::content(text) {
+            Content::Word => "; if the column is not data, choose with --columns and --id",
+            _ => "",
+        };
+        bail!("{}, column {}: {fault}{other}", row.place(), excerpt(&self.labels[index]))
     }
 }
 

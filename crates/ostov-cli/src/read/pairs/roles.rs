@@ -29,8 +29,10 @@ const DISTANCES: &[&str] = &["distance", "dist", "dissimilarity"];
 const EITHER: &[&str] = &["weight", "score"];
 const COSTS: &[&str] = &["cost", "length", "evalue"];
 /// The last word of a name whose numbers are mostly, but not always, higher for closer items.
-const SCORES: &str = "ani confidence corr correlation cosine identity jaccard pearson prob \
-                      probability r r2 score sim spearman tanimoto";
+const SCORES: &str = "ani confidence corr correlation cosine dice fident identity jaccard kinship \
+                      pearson prob probability r r2 rho score sim spearman tanimoto";
+/// These may follow that word, as in `jaccard_index` or `identity (%)`.
+const TRAILERS: [&str; 6] = ["", "index", "coef", "coefficient", "pct", "percent"];
 /// These also count within a longer name, such as `cosine_similarity`.
 const TELLING: [&str; 3] = ["distance", "dissimilarity", "similarity"];
 
@@ -73,8 +75,10 @@ fn is_called(name: &str, wanted: &str) -> bool {
 }
 
 fn is_score(name: &str) -> bool {
-    let last = name.rsplit(['_', ' ', '.']).next().unwrap_or_default();
-    SCORES.split(' ').any(|score| score.eq_ignore_ascii_case(last))
+    let name = &name.to_lowercase();
+    let mut words = name.rsplit(|letter: char| !letter.is_alphanumeric());
+    let last = words.find(|word| !TRAILERS.contains(word));
+    SCORES.split(' ').any(|score| Some(score) == last)
         && !DISTANCES.iter().any(|distance| is_called(name, distance))
 }
 
@@ -105,7 +109,18 @@ pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
     let ends = ends_by_name(&names);
     let is_end = |at: usize| ends.is_some_and(|ends| ends.contains(&at));
     let others: Vec<_> = table.usable().filter(|&at| !header.is_index(at) && !is_end(at)).collect();
-    let (ends, weight) = match (ends, weight_by_name(&names, similarity), &*others) {
+    let opposite = if similarity { [DISTANCES, COSTS].concat() } else { SIMILARITIES.to_vec() };
+    let is_among = |known: &[&str], name: &str| known.iter().any(|wanted| is_called(name, wanted));
+    let scores: Vec<_> = others.iter().copied().filter(|&at| is_score(&names[at])).collect();
+    // Beside a score, `length` is more likely that of an alignment than a cost.
+    let yields = |at: usize| is_among(if similarity { &opposite } else { COSTS }, &names[at]);
+    let named = match (weight_by_name(&names, similarity), &*scores) {
+        (named, []) => named,
+        (named, _) if ends.is_none() || named.is_some_and(|at| !yields(at)) => named,
+        (_, &[score]) => Some(score),
+        _ => None,
+    };
+    let (ends, weight) = match (ends, named, &*others) {
         (Some(ends), Some(weight), _) => (ends, Some(weight)),
         (Some(ends), None, &[weight]) if !header.is_id(weight) => (ends, Some(weight)),
         (Some(ends), None, []) => (ends, None),
@@ -121,13 +136,12 @@ pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
         ),
     };
     if let Some(name) = weight.and_then(|at| header.name(at)) {
-        let (opposite, sense, remedy) = match similarity {
-            true => ([DISTANCES, COSTS].concat(), "lower", "leave out --similarity"),
-            false => (SIMILARITIES.to_vec(), "higher", "add --similarity"),
+        let (sense, remedy) = match similarity {
+            true => ("lower", "leave out --similarity"),
+            false => ("higher", "add --similarity"),
         };
         ensure!(
-            !opposite.iter().any(|wanted| is_called(name, wanted))
-                && (similarity || !is_score(name)),
+            !is_among(&opposite, name) && (similarity || !is_score(name)),
             "column {} is usually {sense} for closer items; {remedy} or, if it is not, name the three \
              columns with --columns",
             excerpt(name)

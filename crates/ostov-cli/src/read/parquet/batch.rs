@@ -12,7 +12,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::nested::Nested;
 use super::schema::{Column, Leaf};
-use crate::console::{count, excerpt};
+use crate::console::{argument, count, excerpt};
 use crate::read::record::{Record, Visit};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,9 +84,10 @@ impl Batch {
                         || fields == [Field::Null]
                         || cells.wanted == Use::Preview,
                     "row {row}, column {0}: the list has {1}, but the first has {width}; \
-                     if it is not the data, add --exclude {0}",
+                     if it is not the data, add --exclude {2}",
                     excerpt(&cells.column.name),
                     count(fields.len(), "value"),
+                    argument(&cells.column.name),
                 );
                 for place in 0..width {
                     push(&mut record, fields.get(place).unwrap_or(&Field::Null), cells.wanted)?;

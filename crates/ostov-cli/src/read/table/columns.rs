@@ -31,6 +31,7 @@ impl Table<'_> {
             let columns =
                 self.header.find_all(name).with_context(|| format!("--columns {name}"))?;
             ensure!(seen.insert(columns.start), "--columns names {name} twice");
+            ensure!(!self.excluded.contains(&columns.start), "--exclude leaves out {name}");
             named.extend(columns);
         }
         Ok(named)

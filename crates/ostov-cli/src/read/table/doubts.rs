@@ -2,30 +2,31 @@
 //! ones a note.
 
 use anyhow::{Result, bail, ensure};
+use ostov::names::{is_class, is_counter};
 
 use super::{Columns, Role, TELLING_ROWS, Table};
-use crate::console::{excerpt, list};
+use crate::console::{argument, excerpt, list};
 use crate::read::cell::{
     Content, content, has_unit, is_answer, is_fraction, is_list, is_padded, is_wrapped,
 };
 use crate::read::notation::Notation;
 
-const CLASSES: [&str; 6] = ["class", "label", "labels", "target", "cluster", "cluster_hdbscan"];
-/// What a column that counts the rows is called, besides the names of ids.
-const COUNTERS: [&str; 7] = ["case", "no", "nr", "num", "number", "obs", "s.no"];
+/// What the names of flags start with, as in `has_wifi` or `user_is_staff`.
+const FLAG_WORDS: [&str; 5] = ["is", "has", "was", "can", "in"];
 
 impl Table<'_> {
     /// Questions columns that the user did not choose.
     pub(super) fn question(&mut self, columns: &Columns) -> Result<()> {
         let layout = &self.request.layout;
-        if layout.id.is_none() && !layout.no_id {
-            match *columns.data {
-                [0, _, ..] if self.role == Role::Calls => self.question_first_locus()?,
-                [first, ref others @ ..] if self.role != Role::Calls && !others.is_empty() => {
-                    self.question_index(first, others)?
-                }
-                _ => {}
+        match *columns.data {
+            _ if layout.no_id => {}
+            [0, _, ..] if self.role == Role::Calls && layout.id.is_none() => {
+                self.question_first_locus()?
             }
+            [first, _, ..] if self.role != Role::Calls && (first == 0 || layout.id.is_none()) => {
+                self.question_index(columns)?
+            }
+            _ => {}
         }
         if self.role == Role::Numbers {
             self.question_commas()?;
@@ -45,8 +46,8 @@ impl Table<'_> {
         let may_have_codes =
             self.role == Role::Numbers && !data.iter().all(|&at| padded(at).is_some());
         for &at in data {
-            let name = header.names[at].to_lowercase();
-            let sign = if is_class(&name) && !header.has("source") && self.is_whole(at) {
+            let sign = if is_class(&header.names[at]) && !header.has("source") && self.is_whole(at)
+            {
                 "is named like a class or an outcome".into()
             } else if self.is_counter(at) && !self.request.layout.no_id && self.counts_rows(at) {
                 "counts the rows".into()
@@ -63,11 +64,8 @@ impl Table<'_> {
             } else {
                 continue;
             };
-            bail!(
-                "column {0} {sign}; leave it out with --exclude {0} or, if it is data, name all \
-                 the data with --columns",
-                excerpt(&header.label(at))
-            );
+            let label = header.label(at);
+            bail!("column {} {sign}; {}", excerpt(&label), exclude_or_name(&label));
         }
         Ok(())
     }
@@ -82,8 +80,10 @@ impl Table<'_> {
             let trues = sample.iter().map(|row| {
                 group.iter().filter(|&&at| row.word(at).eq_ignore_ascii_case("true")).count()
             });
+            let last_word = stem(group[0]).and_then(|stem| stem.rsplit('_').next());
+            let are_flags = last_word.is_some_and(|word| FLAG_WORDS.contains(&word));
             ensure!(
-                group.len() < 2 || stem(group[0]) == Some("is") || trues.max() > Some(1),
+                group.len() < 2 || are_flags || trues.max() > Some(1),
                 "columns {} hold true and false; to use them as 1 and 0, name the data with \
                  --columns, or else leave them out with --exclude",
                 list(&header.labels(group.iter().copied()))
@@ -133,8 +133,8 @@ impl Table<'_> {
     }
 
     /// An index keeps its whole, distinct numbers when rows are filtered or shuffled.
-    fn question_index(&mut self, column: usize, others: &[usize]) -> Result<()> {
-        let header = &self.header;
+    fn question_index(&mut self, Columns { id, data, .. }: &Columns) -> Result<()> {
+        let (header, column, others) = (&self.header, data[0], &data[1..]);
         let numbers: Option<Vec<_>> = self.sample.iter().map(|row| row.whole(column)).collect();
         let Some(numbers) = numbers.filter(|_| self.sample.len() >= 3 && self.is_distinct(column))
         else {
@@ -150,20 +150,25 @@ impl Table<'_> {
             true if is_dense && stands_out && is_long => "has distinct whole numbers",
             _ => return Ok(()),
         };
-        let label = excerpt(&header.label(column));
+        let label = header.label(column);
+        let as_index = format!("if it is an index, add --id {}", argument(&label));
+        let (cure, hint) = match id.filter(|&id| !header.is_index(id)) {
+            None => (format!("{as_index}, and if it is a coordinate, add --no-id"), as_index),
+            Some(_) => {
+                (exclude_or_name(&label), format!("--exclude {} drops it", argument(&label)))
+            }
+        };
+        let label = excerpt(&label);
         let is_axis = |name: &str| {
             name.len() == 1 || name.eq_ignore_ascii_case("time") || name.ends_with(char::is_numeric)
         };
         let name = header.name(column);
         ensure!(
             !name.map_or(is_long, |name| self.is_counter(column) || (is_long && !is_axis(name))),
-            "column {label} {}{sign}; if it is an index, add --id {label}, and if it is a \
-             coordinate, add --no-id",
+            "column {label} {}{sign}; {cure}",
             if name.is_some() { "" } else { "has no name and " }
         );
-        self.notes.push(format!(
-            "Column {label} {sign} but is used as a coordinate; if it is an index, add --id {label}"
-        ));
+        self.notes.push(format!("Column {label} {sign} but is used as a coordinate; {hint}"));
         Ok(())
     }
 
@@ -174,25 +179,20 @@ impl Table<'_> {
             true => initial(0) != initial(1) && self.sample.len() >= 3,
             false => self.sample.len() >= TELLING_ROWS,
         };
-        let label = excerpt(&self.header.label(0));
+        let label = self.header.label(0);
         ensure!(
             !(is_odd && self.is_distinct(0)),
-            "column {label} differs in every row; if it names the samples, add --id {label}, and \
-             if it is a locus, add --no-id"
+            "column {} differs in every row; if it names the samples, add --id {}, and if it is a \
+             locus, add --no-id",
+            excerpt(&label),
+            argument(&label)
         );
         Ok(())
     }
 
     /// Whether it is named like a column that counts the rows.
     fn is_counter(&self, column: usize) -> bool {
-        let header = &self.header;
-        match &*header.names[column] {
-            // What R calls an index that has been through a file, unless it is one of the axes.
-            "X" => {
-                header.names.iter().any(|name| name == "x") || !(header.has("y") || header.has("z"))
-            }
-            name => COUNTERS.contains(&name.to_lowercase().trim_end_matches('.')),
-        }
+        is_counter(&self.header.names[column], &self.header.names)
     }
 
     fn is_whole(&self, column: usize) -> bool {
@@ -214,8 +214,9 @@ impl Table<'_> {
     }
 }
 
-/// The name may also be that of a cut in an earlier run, such as `cluster_k3` or `cluster_t0.5`.
-fn is_class(name: &str) -> bool {
-    let cut = name.strip_prefix("cluster_k").or(name.strip_prefix("cluster_t"));
-    CLASSES.contains(&name) || cut.is_some_and(|cut| cut.parse::<f64>().is_ok())
+fn exclude_or_name(label: &str) -> String {
+    format!(
+        "leave it out with --exclude {} or, if it is data, name all the data with --columns",
+        argument(label)
+    )
 }

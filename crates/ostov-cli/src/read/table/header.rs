@@ -86,11 +86,10 @@ impl Header {
     pub fn is_id(&self, column: usize) -> bool {
         match self.name(column) {
             Some(_) if self.is_index(column) => true,
-            // A place in a grid.
-            Some(name) if name.eq_ignore_ascii_case("row") => {
-                !self.has("col") && !self.has("column")
+            Some(name) => {
+                names::is_id_among(name, &self.names)
+                    || name.strip_prefix('#').is_some_and(names::is_id)
             }
-            Some(name) => names::is_id(name) || name.strip_prefix('#').is_some_and(names::is_id),
             None => self.is_index(column),
         }
     }

@@ -5,10 +5,10 @@ use ostov::names::is_id;
 use super::TELLING_ROWS;
 
 /// What columns of strings are called.
-const NOUNS: &str = "address author barcode brand cdr3 city company country description email \
-                     entity keyword kmer label motif name peptide phrase place product query \
-                     sentence seq sequence smiles street string term text title token town umi \
-                     url value word";
+const NOUNS: &str = "address author barcode brand cdr3 city company compound country description \
+                     drug email entity gene keyword kmer label motif name peptide phrase place \
+                     product protein query sentence seq sequence smiles street string term text \
+                     title token town umi url value word";
 /// These make a heading only with one of those, as in `First name`.
 const QUALIFIERS: &str = "business cell customer dna family first full given job last raw";
 /// What columns of categories are called, besides.

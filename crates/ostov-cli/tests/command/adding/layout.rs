@@ -143,5 +143,7 @@ fn edges_that_were_not_saved_from_a_table_take_no_guessed_columns() {
 fn an_excluded_column_stays_out() {
     appends("id,x,label\n", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude label");
     appends("", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude 3");
+    appends("", "a,b,0.1,7\nb,c,0.5,3\n", "c,d,0.2,9\nd,e,9,1\n", "--kind edges --exclude 4");
+    appends("source,target,weight\n", "a,b,7\n", "b,c,9\n", "--exclude weight");
     saved(POINTS, "-t 2", POINTS).run("add s.ostov new.csv --exclude y").fails(1, "contradicts");
 }
