@@ -29,23 +29,33 @@ def is_column(data: Any) -> bool:
     return _is_pandas(data) or _is_polars(data) or _is_arrow(data)
 
 
+def is_lazy(data: Any) -> bool:
+    return hasattr(type(data), "__dask_graph__")
+
+
 def to_numpy(column: Any) -> Array:
     # To `np.asarray`, Polars gives text padded to the longest string.
     return np.asarray(column.to_numpy() if _is_polars(column) else column)
 
 
+def _nulls(column: Any) -> Array:
+    return np.asarray(column.isna() if _is_pandas(column) else column.is_null())
+
+
 def without_nulls(column: Any, names: Names, position: int) -> Array:
     """The values of the column at `position`, or an error that locates its first null."""
-    nulls = np.asarray(column.isna() if _is_pandas(column) else column.is_null())
+    nulls = _nulls(column)
     if nulls.any():
         raise names.missing(int(nulls.argmax()), position)
     return to_numpy(column)
 
 
 def first_value(data: Any) -> object:
-    """The first item of a column, array or sequence, and None for anything else."""
+    """The first item of an array or sequence, or of a column past its nulls, or else None."""
     if is_column(data):
-        data = to_numpy(getattr(data, "iloc", data)[:1])
+        rows = getattr(data, "iloc", data)
+        first = int(_nulls(data).argmin()) if _nulls(rows[:1]).any() else 0
+        data = to_numpy(rows[first : first + 1])
     is_sequence = data.ndim > 0 if isinstance(data, np.ndarray) else isinstance(data, Sequence)
     return data[0] if is_sequence and len(data) > 0 else None
 

@@ -231,10 +231,24 @@ def test_an_unknown_option_is_refused_in_the_name_of_the_function():
 @pytest.mark.parametrize("held", [7, 14])
 def test_chunks_that_belie_their_size_are_refused(columns, held):
     array = da.ones((40, columns), chunks=(10, -1)).map_blocks(lambda _: normal(held, columns))
-    with pytest.raises(ValueError, match=f"promise 20 rows .* but hold {2 * held}"):
+    with pytest.raises(ValueError, match=rf"shape \(10, {columns}\), but has \({held}, "):
         ostov.dask.spanning_tree(array, n_partitions=2)
     counted = array.compute_chunk_sizes()
     assert ostov.dask.spanning_tree(counted, n_partitions=2).n_items == 4 * held
+
+
+@pytest.mark.parametrize("grow", [np.hstack, np.vstack])
+def test_a_chunk_is_not_cut_down_to_its_promise(grow):
+    array = da.from_array(normal(40, 20), -1).map_blocks(lambda chunk: grow([chunk, chunk]))
+    with pytest.raises(ValueError, match="compute_chunk_sizes"):
+        ostov.dask.spanning_tree(array, n_partitions=2)
+
+
+@pytest.mark.parametrize("build", [ostov.dask.spanning_tree, ostov.spanning_tree])
+def test_a_mask_in_a_later_chunk_is_seen(build):
+    masked = da.ma.masked_equal(da.from_array(np.array([[3.0], [-999]])), -999)
+    with pytest.raises(ValueError, match=r"row 3.*masked"):
+        build(da.concatenate([da.ones((2, 1)), masked]))
 
 
 def test_other_inputs_are_refused():

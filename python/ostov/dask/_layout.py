@@ -54,26 +54,30 @@ def regroup(data: da.Array, count: int, threads: Threads) -> list[Block]:
     bounds = even_bounds(len(data), count)
     cuts = np.union1d(bounds, np.cumsum(data.chunks[0]))
     chunks = (tuple(np.diff(cuts).tolist()), *((size,) for size in data.shape[1:]))
+    data = data.map_blocks(_checked, meta=data._meta)
     pieces = data.rechunk(chunks, method="tasks").to_delayed().ravel().tolist()
     blocks = []
     for number, (start, end) in enumerate(pairwise(bounds)):
         first, last = np.searchsorted(cuts, [start, end])
         with threads.share(number, count):
             span = range(start, end)
-            blocks.append(Block(task(_gather, pieces[first:last], span), span))
+            blocks.append(Block(task(join, pieces[first:last]), span))
     return blocks
 
 
 def join(pieces: list[Array]) -> Any:
     # NumPy's own function would drop a mask.
-    return concatenate_lookup.dispatch(type(pieces[0]))(pieces) if pieces[1:] else pieces[0]
+    richest = max(pieces, key=lambda piece: getattr(piece, "__array_priority__", 0))
+    return concatenate_lookup.dispatch(type(richest))(pieces) if pieces[1:] else pieces[0]
 
 
-def _gather(pieces: list[Array], span: range) -> Any:
-    block = join(pieces)
-    if block.shape[0] != len(span):
+def _checked(chunk: Array, block_info: dict[Any, Any]) -> Array:
+    """Regrouping would cut a chunk down to the shape that it promises."""
+    promised = tuple(block_info[None]["chunk-shape"])
+    if chunk.shape != promised:
         raise ValueError(
-            f"the array's chunks promise {len(span)} rows from row {span.start} on, but hold "
-            f"{block.shape[0]}: if a step changed their number, call compute_chunk_sizes() first"
+            f"the chunk from row {block_info[None]['array-location'][0][0]} on promises the shape "
+            f"{promised}, but has {chunk.shape}: if a step changed it, call "
+            "compute_chunk_sizes() first"
         )
-    return block
+    return chunk
