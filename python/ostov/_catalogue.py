@@ -173,14 +173,15 @@ class Catalogue:
             for cut, numbers in cuts
         )
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write a file for `ostov.load` and the command. It is replaced whole or not at all.
 
-        If another process has changed the file since this catalogue read or wrote it, that is an
-        `OSError`, so that its batch is not lost.
+        A file that this catalogue neither read nor wrote is a `FileExistsError`, unless
+        `overwrite` is set. One that another process has changed since is always an `OSError`, so
+        that its batch is not lost.
         """
         with self._lock:
-            self._store.save(path)
+            self._store.save(path, overwrite)
 
     def __len__(self) -> int:
         with self._lock:

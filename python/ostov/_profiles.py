@@ -20,14 +20,20 @@ def as_profiles(data: Any) -> Items:
     if is_table(data) or is_column(data):
         return _read_table(_loci(Table.of(data).without_ids()))
     try:
-        return Items(_without_gaps(as_points(data)))
+        numbers = _without_gaps(as_points(data))
     except TypeError:
         return as_calls(*array_cells(data), UNNAMED)
+    is_rounded = numbers.dtype.kind == "f" and _is_rounded(numbers.max())
+    return as_calls(*array_cells(numbers), UNNAMED) if is_rounded else Items(numbers)
 
 
 def _without_gaps(numbers: Array) -> Array:
     has_gaps = numbers.dtype.kind == "f" and np.isnan(numbers).any()
     return np.where(np.isnan(numbers), 0, numbers) if has_gaps else numbers
+
+
+def _is_rounded(value: object) -> bool:
+    return isinstance(value, float | np.floating) and 2.0**53 <= float(value) < np.inf
 
 
 def _loci(table: Table) -> Table:
@@ -60,7 +66,7 @@ def _read_table(table: Table) -> Items:
         with suppress(TypeError, ValueError):
             numbers = _without_gaps(np.asarray(table.vectors().values))
             # Hashes that float64 would round are compared as text.
-            if numbers.dtype.kind == "f" or int(numbers.max()) < 2**53:
+            if not 2**53 <= float(numbers.max()) < np.inf:
                 return Items(numbers, table.names)
     columns = [factorize(column) for column in table.columns()]
     words = [at for at in range(table.width) if _are_words(columns[at][1]) and table.is_open(at)]
@@ -99,6 +105,11 @@ def _cell(value: object) -> str:
 
 
 def as_calls(codes: Array, values: list[Any], names: Names) -> Items:
+    if cell := first_cell(codes, list(map(_is_rounded, values))):
+        raise ValueError(
+            f"{names.cell(*cell)} holds a hash as a float, which has lost its last digits, as "
+            "happens in pandas beside a blank: read the table with dtype=str"
+        )
     texts = list(map(_cell, values))
     if cell := first_cell(codes, [is_call(text) is False for text in texts]):
         raise ValueError(

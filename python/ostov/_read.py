@@ -38,7 +38,7 @@ def _is_labelled(data: Any) -> bool:
 
 
 def _vectors(data: Any) -> Items:
-    return Table.of(data).without_ids().vectors() if _is_labelled(data) else Items(as_points(data))
+    return Table.of(data).features().vectors() if _is_labelled(data) else Items(as_points(data))
 
 
 def _places(data: Any) -> Items:
@@ -57,7 +57,7 @@ def _places(data: Any) -> Items:
 
 def _categories(data: Any) -> Items:
     if _is_labelled(data):
-        table = Table.of(data).without_ids()
+        table = Table.of(data).features()
         if table.width == 0 or (table.width == 1 and is_text(table.column(0))):
             return as_strings(data)
         try:

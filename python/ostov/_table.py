@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ostov._columns import is_nested, is_text, to_numpy, without_nulls
+from ostov._columns import is_lazy, is_nested, is_text, to_numpy, without_nulls
 from ostov._items import Array, Items, Names
-from ostov._native import is_id
+from ostov._native import code_columns, id_columns
 from ostov._points import as_points, check_shape, join_columns
 
 # Those of pandas, Polars and Arrow.
@@ -44,8 +44,10 @@ class Table:
         """Every column. A pandas index gives the ids, unless it only counts the rows."""
         if isinstance(data, Table):
             return data
-        if not hasattr(type(data), "__len__"):
-            raise TypeError(f"a {type(data).__name__} holds no rows yet: collect it first")
+        if is_lazy(data) or not hasattr(type(data), "__len__"):
+            raise TypeError(
+                f"a {type(data).__name__} holds no rows yet: compute or collect it first"
+            )
         titles = titles_of(data) if is_table(data) else [getattr(data, "name", None) or 0]
         check_shape((len(data), len(titles)))
         table = Table(data, range(len(titles)), titles, None)
@@ -74,6 +76,13 @@ class Table:
     def names_rows(self) -> bool:
         """Whether the ids are more than what filtering leaves of pandas' row numbers."""
         return self.ids is not None and (self.id_title is not None or is_text(self.ids))
+
+    @property
+    def indexes(self) -> list[str]:
+        """The titles under which an Arrow table keeps the index of a pandas frame."""
+        is_arrow = hasattr(type(self.source), "column_names")
+        frame = (is_arrow and self.source.schema.pandas_metadata) or {}
+        return [level for level in frame.get("index_columns", []) if isinstance(level, str)]
 
     def is_open(self, at: int) -> bool:
         """Whether a column may yet turn out not to be data."""
@@ -109,10 +118,12 @@ class Table:
         """The columns named like ids, with a plain `id` or PLINK's `IID` first."""
         if not is_table(self.source):
             return []
+        titles = list(map(str, self.titles))
         # Polars has no title for an index that pandas saved.
-        found = [at for at, title in enumerate(self.titles) if title == "" or is_id(str(title))]
+        named, indexes = set(id_columns(titles)), {"", *self.indexes}
+        found = [at for at, title in enumerate(titles) if at in named or title in indexes]
         found = [at for at in found if self.is_open(at)]
-        return sorted(found, key=lambda at: str(self.titles[at]).lower() not in ("id", "iid"))
+        return sorted(found, key=lambda at: titles[at].lower() not in ("id", "iid"))
 
     def without_ids(self) -> Table:
         """Leave out every column that is named like an id, and take the ids from the likeliest."""
@@ -124,15 +135,38 @@ class Table:
         rest = [at for at in range(self.width) if at not in found]
         return self.select([found[0], *rest]).with_ids_from(0)
 
+    def features(self) -> Table:
+        """The columns other than ids, unless the numbers of one may be mere codes."""
+        table = self.without_ids()
+        if table.width > 1:
+            classes, counters = code_columns(list(map(str, table.titles)))
+            for at in filter(table.is_open, classes + counters):
+                table._refuse_codes(at, is_class=at in classes)
+        return table
+
+    def _refuse_codes(self, at: int, *, is_class: bool) -> None:
+        values = to_numpy(self.column(at))
+        if values.dtype.kind not in "biuf" or values.ndim > 1 or _has_fractions(values):
+            return
+        if is_class and {"source", "target"} <= {str(title).lower() for title in self.titles}:
+            raise ValueError(
+                "columns named source and target hold edges: give them to spanning_forest, or "
+                "rename them if they are coordinates"
+            )
+        if is_class or (len(values) >= 3 and values[0] in (0, 1) and (np.diff(values) == 1).all()):
+            sign = "is named like a class or an outcome" if is_class else "counts the rows"
+            raise ValueError(
+                f"column {self.titles[at]!r} {sign}: drop it or, if it is data, rename it"
+            )
+
     def _refuse_doubtful_id(self, at: int) -> None:
         """Python has no notice to say what was left out, so `key` or `row` must look the part."""
         title, column = str(self.titles[at]), self.column(at)
-        if title.lower() == "id" or is_text(column):
+        if title.lower() == "id" or title in self.indexes or is_text(column):
             return
         values = to_numpy(column)
-        has_fractions = values.dtype.kind == "f" and (np.floor(values) < values).any()
         may_repeat = "id" in title.lower() or values.dtype.kind not in "iuf"
-        if has_fractions or not (may_repeat or np.diff(np.sort(values)).all()):
+        if _has_fractions(values) or not (may_repeat or np.diff(np.sort(values)).all()):
             raise ValueError(
                 f"column {title!r} is named like an id, but its numbers could be coordinates: "
                 "drop it if it is an id, and rename it if it is not"
@@ -180,6 +214,10 @@ class Table:
         columns = [f"{names.column(0)}[{at}]" for at in range(length)]
         names = replace(names, columns=columns, titles=None)
         return Items(as_points(list(lists) if lists.ndim == 1 else lists, names), names)
+
+
+def _has_fractions(values: Array) -> bool:
+    return values.dtype.kind == "f" and bool((np.floor(values) < values).any())
 
 
 def counts_from_zero(index: Any) -> bool:

@@ -2,6 +2,8 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from io import StringIO
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -227,3 +229,31 @@ def test_a_cut_that_blocks_a_batch_can_be_forgotten():
     catalogue.forget(2)
     assert len(catalogue.add([])) == len(catalogue.add([50])) == 0
     assert len(catalogue) == 4
+
+
+def test_saving_replaces_a_strange_file_only_when_asked(tmp_path):
+    path = tmp_path / "a.ostov"
+    path.touch()
+    tracked().save(path)
+    before, other = path.read_bytes(), ostov.Catalogue([9])
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        other.save(path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+    other.save(path, overwrite=True)
+    assert len(ostov.load(path)) == 1
+
+
+def test_typed_categories_match_whichever_library_holds_them():
+    days = pd.to_datetime(["2020-01-01", "2020-01-02"])
+    frame = pd.DataFrame({"a": [True, False], "b": days, "c": np.float32([0.1, 0.2]), "d": "u"})
+    as_text = pd.read_csv(StringIO(frame.to_csv(index=False)), dtype=str)
+    for first, second in permutations([frame, pl.from_pandas(frame), as_text], 2):
+        catalogue = ostov.Catalogue(first, "mismatches")
+        catalogue.add(second)
+        assert catalogue.tree.weights.tolist() == [0, 0, 3]
+
+
+def test_a_catalogue_that_has_a_label_among_its_data_takes_more():
+    catalogue = ostov.load(Path(__file__).parent / "fixtures/labelled-0.2.0.ostov")
+    catalogue.add(pd.DataFrame({"x": [3], "label": [4]}))
+    assert catalogue.tree.weights.tolist() == [5]

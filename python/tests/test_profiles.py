@@ -59,3 +59,11 @@ def test_nan_in_an_array_is_a_missing_call():
 @every_frame
 def test_long_numeric_hashes_are_not_rounded(frame):
     assert ostov.spanning_tree(frame({"a": [2**62, 2**62 + 1]}), "alleles").weights == [1]
+
+
+@pytest.mark.parametrize("other", [[1, 1], ["LNF", "1"]])
+def test_hashes_that_were_rounded_are_refused(other):
+    frame = pd.DataFrame({"l1": [2**62 + 1, None], "l2": other})
+    for data in (frame, frame.to_numpy()):
+        with pytest.raises(ValueError, match="dtype=str"):
+            ostov.spanning_tree(data, "alleles")

@@ -88,7 +88,7 @@ def test_a_column_of_lists_holds_embeddings(data):
         ({"v": [[1.0, 2.0], [3.0, None]]}, (ValueError, TypeError), r"'b'\), column 'v'\[1\]"),
         ({"v": [[1], [2]], "x": [1, 2]}, ValueError, "keep one of the columns 'v', 'x'"),
         ({"index": [0.5, 1.5], "x": [1, 2]}, ValueError, "'index' is named like an id"),
-        ({"row": [4, 4], "col": [1, 2]}, ValueError, "'row' is named like an id"),
+        ({"row": [4, 4], "x": [1, 2]}, ValueError, "'row' is named like an id"),
         ({}, ValueError, "no column.*ids"),
     ],
 )
@@ -100,3 +100,44 @@ def test_what_is_wrong_is_named(frame, columns, error, message):
 def test_a_lazy_frame_is_refused():
     with pytest.raises(TypeError, match="collect"):
         ostov.spanning_tree(pl.LazyFrame(COLUMNS))
+
+
+@every_frame
+@pytest.mark.parametrize(
+    ("codes", "message"),
+    [
+        ({"label": [0, 1, 1]}, "'label' is named like a class"),
+        ({"cluster_k2": [0.0, 1.0, 1.0]}, "'cluster_k2' is named like a class"),
+        ({"No.": [1, 2, 3]}, "'No.' counts the rows"),
+        ({"source": [0, 1, 1], "target": [1, 2, 3]}, "spanning_forest"),
+    ],
+)
+def test_codes_are_not_taken_for_coordinates(frame, codes, message):
+    for metric in ("euclidean", "mismatches"):
+        with pytest.raises(ValueError, match=message):
+            ostov.spanning_tree(frame({"x": [0, 4, 9]} | codes), metric)
+
+
+@every_frame
+@pytest.mark.parametrize(
+    "titles", [("target", "x"), ("number", "x"), ("X", "y"), ("row", "col")], ids=str
+)
+def test_measurements_under_such_names_are_coordinates(frame, titles):
+    first = np.array([0, 1, 2]) * {"target": 0.5, "number": 2}.get(titles[0], 1)
+    points = np.column_stack([first, [0, 4, 9]])
+    tree = ostov.spanning_tree(frame(dict(zip(titles, points.T, strict=True))))
+    assert_same_tree(tree, ostov.spanning_tree(points))
+
+
+def test_a_named_index_is_no_coordinate_in_arrow():
+    frame = pd.DataFrame({"patient": [900, 100, 100], "x": [0, 1, 5]}).set_index("patient")
+    tree = ostov.spanning_tree(pa.Table.from_pandas(frame))
+    assert (tree.ids.tolist(), tree.weights.tolist()) == ([900, 100, 100], [1, 4])
+
+
+@every_frame
+def test_a_column_that_starts_with_a_null_is_still_text(frame):
+    with pytest.raises(ValueError, match=r"row 0.*missing"):
+        ostov.spanning_tree(frame({"id": ["r1", "r2"], "text": [None, "a"]}), "levenshtein")
+    beside = frame({"note": [None, "a"], "vector": [[0, 0], [3, 4]]})
+    assert ostov.spanning_tree(beside).weights == [5]

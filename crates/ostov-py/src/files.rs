@@ -25,6 +25,16 @@ pub fn stage(
     Ok(out.into_inner()?)
 }
 
+/// Fails if replacing `path` would lose anything.
+pub fn refuse_occupied(path: &Path) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > 0) {
+        let cause = "it exists, and this catalogue did not come from it; load it to add to it, or \
+                     pass overwrite=True";
+        return Err(io::Error::new(io::ErrorKind::AlreadyExists, cause));
+    }
+    Ok(())
+}
+
 /// An `OSError` as `open` raises it, of the subclass that its number calls for.
 pub fn exception(path: &Path, error: &io::Error) -> PyErr {
     match error.raw_os_error().filter(|_| cfg!(unix)) {

@@ -53,7 +53,7 @@ mod _native {
         },
         run_command,
         store::Store,
-        titles::{is_call, is_id, is_locus, place_columns},
+        titles::{code_columns, id_columns, is_call, is_id, is_locus, place_columns},
         tree::Tree,
     };
 

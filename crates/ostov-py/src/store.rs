@@ -118,12 +118,15 @@ impl Store {
         Ok(Self { catalogue: catalogue.map_err(refused)?, files: vec![version] })
     }
 
-    fn save(&mut self, py: Python, path: PathBuf) -> PyResult<()> {
+    fn save(&mut self, py: Python, path: PathBuf, overwrite: bool) -> PyResult<()> {
         let saved = py.detach(|| {
             let staged = files::stage(&path, |out| self.catalogue.write(out))?;
             let written = staged.as_file().try_clone()?;
-            let _locks =
+            let locks =
                 self.files.iter().map(|file| file.guard(&path)).collect::<Result<Vec<_>, _>>()?;
+            if !overwrite && locks.iter().all(Option::is_none) {
+                files::refuse_occupied(&path)?;
+            }
             staged.commit()?;
             Version::of(&path, &written)
         });

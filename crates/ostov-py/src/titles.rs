@@ -9,6 +9,20 @@ pub fn is_id(title: &str) -> bool {
     names::is_id(title)
 }
 
+/// The positions of the titles that are those of ids.
+#[pyfunction]
+pub fn id_columns(titles: Vec<String>) -> Vec<usize> {
+    (0..titles.len()).filter(|&at| names::is_id_among(&titles[at], &titles)).collect()
+}
+
+/// The same for classes, and for columns that count the rows.
+#[pyfunction]
+pub fn code_columns(titles: Vec<String>) -> (Vec<usize>, Vec<usize>) {
+    let classes = (0..titles.len()).filter(|&at| names::is_class(&titles[at]));
+    let counters = (0..titles.len()).filter(|&at| names::is_counter(&titles[at], &titles));
+    (classes.collect(), counters.collect())
+}
+
 /// Whether a column of this title in an allele table is a locus.
 #[pyfunction]
 pub fn is_locus(title: &str) -> bool {
