@@ -51,11 +51,14 @@ def without_nulls(column: Any, names: Names, position: int) -> Array:
 
 
 def first_value(data: Any) -> object:
-    """The first item of an array or sequence, or of a column past its nulls, or else None."""
+    """The first item of a column, array or sequence, or else None. Null objects are skipped."""
     if is_column(data):
         rows = getattr(data, "iloc", data)
-        first = int(_nulls(data).argmin()) if _nulls(rows[:1]).any() else 0
-        data = to_numpy(rows[first : first + 1])
+        head = to_numpy(rows[:1])
+        if head.dtype == object and len(head) and not _is_list(head[0]) and is_missing(head[0]):
+            first = int(_nulls(data).argmin())
+            head = to_numpy(rows[first : first + 1])
+        data = head
     is_sequence = data.ndim > 0 if isinstance(data, np.ndarray) else isinstance(data, Sequence)
     return data[0] if is_sequence and len(data) > 0 else None
 
@@ -65,7 +68,11 @@ def is_text(data: Any) -> bool:
 
 
 def is_nested(column: Any) -> bool:
-    return isinstance(first_value(column), np.ndarray | list | tuple)
+    return _is_list(first_value(column))
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, np.ndarray | list | tuple)
 
 
 def is_missing(value: object) -> bool:
