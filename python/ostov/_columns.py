@@ -29,8 +29,9 @@ def is_column(data: Any) -> bool:
     return _is_pandas(data) or _is_polars(data) or _is_arrow(data)
 
 
-def is_lazy(data: Any) -> bool:
-    return hasattr(type(data), "__dask_graph__")
+def computed(data: Any) -> Any:
+    """What a Dask collection stands for. `np.asarray` would drop its mask."""
+    return data.compute() if hasattr(type(data), "__dask_graph__") else data
 
 
 def to_numpy(column: Any) -> Array:

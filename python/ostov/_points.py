@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ostov._columns import is_lazy
+from ostov._columns import computed
 from ostov._items import UNNAMED, Array, Names
 
 _FIRST_ROUNDED_INTEGER = 2.0**53
@@ -41,7 +41,7 @@ def borrowable(array: Array) -> Array:
 
 def as_array(data: Any, names: Names = UNNAMED) -> Array:
     """`np.asarray`, less its habits of dropping masks and coercing a list's values to one type."""
-    data = data.compute() if is_lazy(data) else data
+    data = computed(data)
     array = np.asarray(data)
     if array.ndim == 0:
         raise TypeError(f"expected an array, a list or a data frame, not {type(data).__name__}")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ostov._columns import is_lazy, is_nested, is_text, to_numpy, without_nulls
+from ostov._columns import computed, is_nested, is_text, to_numpy, without_nulls
 from ostov._items import Array, Items, Names
 from ostov._native import code_columns, id_columns
 from ostov._points import as_points, check_shape, join_columns
@@ -44,10 +44,9 @@ class Table:
         """Every column. A pandas index gives the ids, unless it only counts the rows."""
         if isinstance(data, Table):
             return data
-        if is_lazy(data) or not hasattr(type(data), "__len__"):
-            raise TypeError(
-                f"a {type(data).__name__} holds no rows yet: compute or collect it first"
-            )
+        data = computed(data)
+        if not hasattr(type(data), "__len__"):
+            raise TypeError(f"a {type(data).__name__} holds no rows yet: collect it first")
         titles = titles_of(data) if is_table(data) else [getattr(data, "name", None) or 0]
         check_shape((len(data), len(titles)))
         table = Table(data, range(len(titles)), titles, None)

@@ -160,3 +160,9 @@ def test_a_frame_in_memory_is_refused():
 def test_no_edges_leave_the_stated_items_apart(algorithm, dtype):
     frame = parted(edges(0).astype({"source": dtype, "target": dtype}))
     assert ostov.dask.spanning_forest(frame, algorithm, n_items=3).n_parts == 3
+
+
+def test_a_lazy_frame_of_points_is_computed_in_process():
+    frame = pd.DataFrame({"id": ["a", "b", "c"], "x": [0, 1, 5], "y": 0.5})
+    tree = ostov.spanning_tree(dd.from_pandas(frame, 2))
+    assert (tree.ids.tolist(), tree.weights.tolist()) == (["a", "b", "c"], [1, 4])

@@ -74,10 +74,10 @@ def join(pieces: list[Array]) -> Any:
 def _checked(chunk: Array, block_info: dict[Any, Any]) -> Array:
     """Regrouping would cut a chunk down to the shape that it promises."""
     promised = tuple(block_info[None]["chunk-shape"])
-    if chunk.shape != promised:
+    if np.shape(chunk) != promised:
         raise ValueError(
             f"the chunk from row {block_info[None]['array-location'][0][0]} on promises the shape "
-            f"{promised}, but has {chunk.shape}: if a step changed it, call "
+            f"{promised}, but has {np.shape(chunk)}: if a step changed it, call "
             "compute_chunk_sizes() first"
         )
     return chunk

@@ -75,8 +75,8 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
         }
         Items::Forest(forest) => return Ok(Catalogue::of_tree(forest, roster.lasting_ids()?)?),
         // A later table must have its weights taken from the same column.
-        Items::Edges { .. } if layout.picks_columns() => Batch {
-            columns: Some(edge_columns(layout, &roster.origin.reading)),
+        Items::Edges { .. } => Batch {
+            columns: edge_columns(layout, &roster.origin.reading),
             ..items.into_batch(roster, false)?
         },
         // As calls, so that a later batch may bring hashes or chewBBACA's codes.
@@ -94,13 +94,15 @@ pub fn catalogue(settings: &Settings, items: Items, roster: &Roster) -> Result<C
     )?)
 }
 
-/// What `--columns` says, or would say, of the edges that were read.
-fn edge_columns(layout: &Layout, reading: &Reading) -> Vec<String> {
+/// The columns that the user picked, where a later batch would not be read alike without them.
+fn edge_columns(layout: &Layout, reading: &Reading) -> Option<Vec<String>> {
     if !layout.columns.is_empty() {
-        layout.columns.clone()
+        Some(layout.columns.clone())
+    } else if layout.exclude.is_empty() {
+        None
     } else if reading.is_headerless {
-        reading.positions.iter().map(|at| (at + 1).to_string()).collect()
+        Some(reading.positions.iter().map(|at| (at + 1).to_string()).collect())
     } else {
-        reading.edge_columns.clone()
+        (reading.edge_columns.len() == 2).then(|| reading.edge_columns.clone())
     }
 }

@@ -181,7 +181,13 @@ fn a_length_beside_a_score_is_not_the_weight() {
         tree(&hits, "").fails(1, "add --similarity");
         tree(&hits, "--similarity").prints(&scores("a,b,99.0"));
     }
-    for flags in ["", "--similarity"] {
-        tree("from,to,cosine,jaccard,length\na,b,0.5,0.2,7\n", flags).fails(1, "with --columns");
+    for names in ["cosine,jaccard,length", "lod,p_corr,length", "lod,p_corr,n"] {
+        for flags in ["--kind edges", "--kind edges --similarity"] {
+            tree(format!("from,to,{names}\na,b,0.5,0.2,7\n"), flags)
+                .fails(1, "weight with --columns");
+        }
+    }
+    for table in ["from,to,1-jaccard\na,b,7\n", "from,to,length,confidence\na,b,7,high\n"] {
+        tree(table, "").prints(&edges("a,b,7.0"));
     }
 }

@@ -92,6 +92,7 @@ fn data_in_disguise_is_not_passed_over() {
         ("name,x,w\na,1.8,R$80\nb,1.6,R$ 5\n", "\"R$80\" is a number with a unit"),
         ("x,w\n1,np.float64(0.5)\n2,np.float64(7.0)\n", "is a number in brackets"),
         ("x,c_a,c_b\n1,True,False\n2,False,True\n", "c_a, c_b hold true and false"),
+        ("x,born_in_FR,born_in_US\n1,True,False\n2,False,True\n", "hold true and false"),
         ("k,a\nx,1\ny,3\nAll,4\n", "line 4 looks like a row of totals"),
         ("text,x,y\nfoo,1,2\nbar,5,6\n# of x,,4\n", "line 4 could be a comment or a row"),
     ] {

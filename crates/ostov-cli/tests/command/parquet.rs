@@ -181,3 +181,10 @@ fn a_truncated_file_is_an_error() {
         tree(&whole[..length], "").fails(1, "truncated");
     }
 }
+
+#[test]
+fn a_hash_that_was_rounded_is_refused() {
+    let calls = |hash| file(&[("l1", Column::Floats(&[Some(7.0), Some(hash)]))], 1);
+    tree(calls(4e18), "--metric alleles").fails(1, "has lost its last digits");
+    tree(calls(4e9), "--metric alleles").prints(&edges("0,1,1.0"));
+}

@@ -143,7 +143,10 @@ impl Categories {
     pub(crate) fn append(&mut self, new: &Self, order: &[usize]) {
         let (texts, first) = (new.texts(), if self.are_alleles { PLAIN } else { 0 });
         let books = self.codebooks.iter_mut().zip(order);
-        let recoded = Vec::from_iter(books.map(|(book, &column)| recode(&texts[column], book)));
+        let recoded = Vec::from_iter(books.map(|(book, &column)| match self.are_alleles {
+            true => texts[column].iter().map(|text| category(text, book)).collect(),
+            false => recode(&texts[column], book),
+        }));
         for row in new.codes.chunks(order.len()) {
             self.codes.extend(recoded.iter().zip(order).map(|(codes, &column)| {
                 let text = row[column].checked_sub(first);

@@ -1,33 +1,42 @@
 //! Typed cells that each reader of tables turns into text in its own way.
 
-/// One spelling for all those of a boolean, a time or a float32, and `None` for other text.
+use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
+
+/// One spelling for all those of a boolean, a time or a fraction, and `None` for other text.
 pub(super) fn common(cell: &str) -> Option<String> {
     let truth = ["true", "false"].into_iter().find(|truth| truth.eq_ignore_ascii_case(cell));
-    truth.map(str::to_owned).or_else(|| time(cell)).or_else(|| single(cell))
+    let truth = truth.map(str::to_owned);
+    truth.or_else(|| instant(cell)).or_else(|| clock(cell)).or_else(|| fraction(cell))
 }
 
-/// Without the parts that are zero: an offset, a fraction of a second, or the time of day.
-fn time(cell: &str) -> Option<String> {
-    let (date, rest) = cell.split_at_checked("2000-01-01".len())?;
-    let fits = |(at, byte): (usize, u8)| match at {
-        4 | 7 => byte == b'-',
-        _ => byte.is_ascii_digit(),
-    };
-    let clock = rest.strip_prefix([' ', 'T']).or(rest.is_empty().then_some("00:00:00"))?;
-    let clock = ["+00:00", "UTC", "Z"].iter().fold(clock, |it, utc| it.trim_end_matches(utc));
-    let (seconds, fraction) = clock.trim_end().split_once('.').unwrap_or((clock.trim_end(), ""));
-    let is_time = date.bytes().enumerate().all(fits) && seconds.contains(':');
-    is_time.then(|| format!("{date} {seconds}.{}", fraction.trim_end_matches('0')))
+/// In nanoseconds from 1970, which is how the finest times come from Parquet. Its reader gives
+/// the others an offset of zero, whether they had one or not.
+fn instant(cell: &str) -> Option<String> {
+    if cell.len() >= 18 && cell.parse::<i64>().is_ok() {
+        return Some(cell.into());
+    }
+    // The parser would also take codes such as `1-2-3`.
+    let cell =
+        (cell.len() >= 10 && cell.find('-') == Some(4)).then(|| cell.replacen(' ', "T", 1))?;
+    let time = (cell.parse::<DateTime<FixedOffset>>().map(|time| time.naive_utc()))
+        .or_else(|_| cell.parse::<NaiveDateTime>())
+        .or_else(|_| cell.parse::<NaiveDate>().map(NaiveDateTime::from));
+    let time = time.ok()?.and_utc();
+    Some(time.timestamp_nanos_opt().map_or_else(|| time.to_string(), |nanos| nanos.to_string()))
 }
 
-/// Some readers widen a float32 first, and write 0.1 as `0.10000000149011612`.
-fn single(cell: &str) -> Option<String> {
+fn clock(cell: &str) -> Option<String> {
+    let time = cell.parse::<NaiveTime>().ok().filter(|_| cell.len() >= "00:00:00".len())?;
+    Some(time.to_string())
+}
+
+/// Readers differ in where they start to use an exponent, and some widen a float32 first, to write
+/// 0.1 as `0.10000000149011612`. None pads with zeros, as in the version `1.10`.
+fn fraction(cell: &str) -> Option<String> {
     let wide = cell.parse::<f64>().ok().filter(|wide| wide.fract().abs() > 0.0)?;
     let narrow = wide as f32;
-    [narrow.to_string(), f64::from(narrow).to_string()]
-        .iter()
-        .any(|spelling| spelling == cell)
-        .then(|| narrow.to_string())
+    let shortest = if f64::from(narrow) == wide { narrow.to_string() } else { wide.to_string() };
+    (cell.contains("e-") || cell == wide.to_string()).then_some(shortest)
 }
 
 #[cfg(test)]
@@ -36,13 +45,16 @@ mod tests {
 
     #[test]
     fn only_the_spellings_of_one_value_agree() {
-        let values: [&[&str]; 7] = [
+        let values: [&[&str]; 10] = [
             &["true", "True", "TRUE"],
             &["false", "False"],
             &["2020-01-10", "2020-01-10 00:00:00", "2020-01-10 00:00:00.000 +00:00"],
             &["2020-01-10 00:00:10", "2020-01-10T00:00:10.000000Z", "2020-01-10 00:00:10 UTC"],
             &["2020-01-10 00:00:10.5", "2020-01-10 00:00:10.500+00:00"],
-            &["2020-01-10 00:00:00+01:00"],
+            &["2020-01-10 00:00:00+01:00", "2020-01-09 23:00:00.000 +00:00", "1578610800000000000"],
+            &["9999-12-31", "9999-12-31 00:00:00"],
+            &["03:04:05", "03:04:05.000000"],
+            &["1e-05", "0.00001", "9.999999747378752e-06"],
             &["0.1", "0.10000000149011612"],
         ];
         for (at, own) in values.iter().enumerate() {
@@ -51,8 +63,18 @@ mod tests {
             );
             assert!(values[..at].iter().all(|other| common(other[0]) != common(own[0])));
         }
-        for text in ["", "yes", "1.0", "1.10", "0.1000000001", "2020-01-10 late", "ééééééé", "inf"]
-        {
+        for text in [
+            "",
+            "yes",
+            "1.0",
+            "1.10",
+            "1-2-3",
+            "1:2",
+            "2020-01-10T10:00_v1",
+            "2020-01-10 late",
+            "ééééééé",
+            "inf",
+        ] {
             assert_eq!(common(text), None, "{text}");
         }
     }

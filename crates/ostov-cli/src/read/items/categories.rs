@@ -12,6 +12,8 @@ use crate::read::cell::{Content, SKIP_INVALID};
 use crate::read::record::Record;
 use crate::read::table::{Columns, Role, Table};
 
+const FIRST_ROUNDED: f64 = (1u64 << 53) as f64;
+
 pub fn has_words(table: &Table, columns: &Columns) -> bool {
     columns.data.iter().any(|&column| table.holds(column) == Content::Word)
 }
@@ -74,6 +76,13 @@ pub fn read_profiles(table: Table, columns: &Columns, metric: Metric) -> Result<
                     excerpt(call),
                 );
             }
+            ensure!(
+                !row.floats.get(column).is_some_and(|&hash| hash >= FIRST_ROUNDED),
+                "{}, column {}: a hash stored as a float has lost its last digits; save the calls \
+                 as integers or text",
+                row.place(),
+                excerpt(label),
+            );
             cells.push(call);
         }
         Ok(true)

@@ -6,6 +6,7 @@ use ostov::names::is_id;
 use super::saved;
 use crate::console::{excerpt, list};
 use crate::read::Request;
+use crate::read::cell::Content;
 use crate::read::record::Record;
 use crate::read::table::Table;
 
@@ -76,7 +77,7 @@ fn is_called(name: &str, wanted: &str) -> bool {
 
 fn is_score(name: &str) -> bool {
     let name = &name.to_lowercase();
-    let mut words = name.rsplit(|letter: char| !letter.is_alphanumeric());
+    let mut words = name.trim_end_matches(['(', '%', ')']).rsplit(['_', ' ', '.']);
     let last = words.find(|word| !TRAILERS.contains(word));
     SCORES.split(' ').any(|score| Some(score) == last)
         && !DISTANCES.iter().any(|distance| is_called(name, distance))
@@ -111,14 +112,14 @@ pub fn infer(table: &Table, similarity: bool) -> Result<Vec<usize>> {
     let others: Vec<_> = table.usable().filter(|&at| !header.is_index(at) && !is_end(at)).collect();
     let opposite = if similarity { [DISTANCES, COSTS].concat() } else { SIMILARITIES.to_vec() };
     let is_among = |known: &[&str], name: &str| known.iter().any(|wanted| is_called(name, wanted));
-    let scores: Vec<_> = others.iter().copied().filter(|&at| is_score(&names[at])).collect();
     // Beside a score, `length` is more likely that of an alignment than a cost.
     let yields = |at: usize| is_among(if similarity { &opposite } else { COSTS }, &names[at]);
-    let named = match (weight_by_name(&names, similarity), &*scores) {
-        (named, []) => named,
-        (named, _) if ends.is_none() || named.is_some_and(|at| !yields(at)) => named,
-        (_, &[score]) => Some(score),
-        _ => None,
+    let is_rival = |&at: &usize| table.holds(at) == Content::Numeral && !yields(at);
+    let rivals: Vec<_> = others.iter().copied().filter(is_rival).collect();
+    let has_score = ends.is_some() && rivals.iter().any(|&at| is_score(&names[at]));
+    let named = match weight_by_name(&names, similarity) {
+        Some(at) if has_score && yields(at) => (rivals.len() == 1).then(|| rivals[0]),
+        named => named,
     };
     let (ends, weight) = match (ends, named, &*others) {
         (Some(ends), Some(weight), _) => (ends, Some(weight)),

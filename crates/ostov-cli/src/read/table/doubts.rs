@@ -11,8 +11,8 @@ use crate::read::cell::{
 };
 use crate::read::notation::Notation;
 
-/// What the names of flags start with, as in `has_wifi` or `user_is_staff`.
-const FLAG_WORDS: [&str; 5] = ["is", "has", "was", "can", "in"];
+/// The verbs in the names of flags, as in `has_wifi` or `user_is_staff`.
+const FLAG_WORDS: [&str; 4] = ["is", "has", "was", "can"];
 
 impl Table<'_> {
     /// Questions columns that the user did not choose.
@@ -81,7 +81,8 @@ impl Table<'_> {
                 group.iter().filter(|&&at| row.word(at).eq_ignore_ascii_case("true")).count()
             });
             let last_word = stem(group[0]).and_then(|stem| stem.rsplit('_').next());
-            let are_flags = last_word.is_some_and(|word| FLAG_WORDS.contains(&word));
+            let are_flags = stem(group[0]) == Some("in")
+                || last_word.is_some_and(|word| FLAG_WORDS.contains(&word));
             ensure!(
                 group.len() < 2 || are_flags || trues.max() > Some(1),
                 "columns {} hold true and false; to use them as 1 and 0, name the data with \

@@ -77,11 +77,12 @@ fn is_ladder(first: &Record, below: &[&Record], numeric: &[usize]) -> bool {
     }
     let rows: Vec<_> = below.iter().map(|row| values(row, numeric)).collect();
     let ids: Vec<_> = below.iter().map(|row| row.word(0)).collect();
+    let spans_widely = rises && top[0] >= 0.0 && top[top.len() - 1] >= 4.0 * top[1];
     // A row of a few numbers is often in order by chance, so it takes a second sign.
     is_rare(&rows, runs)
         && ((numeric[0] > 0 && may_head_strings(first.word(0), &ids))
             || (top.len() >= 4 && 2 * count_apart(&top, &rows) > top.len())
-            || (top.len() >= 5 && rises && below.len() >= TELLING_ROWS))
+            || (top.len() >= 5 && spans_widely && below.len() >= TELLING_ROWS))
 }
 
 fn values(row: &Record, numeric: &[usize]) -> Vec<f64> {

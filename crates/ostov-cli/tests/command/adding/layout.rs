@@ -145,5 +145,7 @@ fn an_excluded_column_stays_out() {
     appends("", "a,0,7\nb,3,9\n", "c,5,1\n", "--exclude 3");
     appends("", "a,b,0.1,7\nb,c,0.5,3\n", "c,d,0.2,9\nd,e,9,1\n", "--kind edges --exclude 4");
     appends("source,target,weight\n", "a,b,7\n", "b,c,9\n", "--exclude weight");
+    let (first, whole) = ("from,to,weight,x\na,b,1,7\n", "from,to,weight,x\na,b,1,7\nb,c,9,0\n");
+    check(first, "b,c,9\n", whole, "--exclude x");
     saved(POINTS, "-t 2", POINTS).run("add s.ostov new.csv --exclude y").fails(1, "contradicts");
 }
