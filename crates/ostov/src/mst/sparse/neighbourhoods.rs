@@ -126,7 +126,8 @@ fn search(
     let width = bounds.len().div_ceil(ranges).next_power_of_two();
     let parts = run.map(source.tasks().step_by(step), |task| {
         let mut ends = Vec::with_capacity(2 * task.len());
-        // An end that only ties with a bound changes nothing, unless that bound came from it.
+        // An end that only ties with a bound changes no core. Those that gave the bound stay, since
+        // a saved catalogue finds its cores again from its edges alone.
         let takes_ties = task.start < known;
         let is_near = |end: &End| {
             let bound = bounds[end.item as usize];

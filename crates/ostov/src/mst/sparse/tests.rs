@@ -67,3 +67,25 @@ fn sparse_graphs_match_naive_kruskal() {
     check(3, 100_000, 120_000, 100_000);
     check(4, 120_000, 500_000, 5);
 }
+
+/// Past a merge, whose cores a resumed stream does not have.
+#[test]
+fn essential_edges_stand_for_a_long_stream() {
+    let (items, rng) = (20_000, &mut StdRng::seed_from_u64(5));
+    let builder = || Builder::new().min_samples(4);
+    for (name, weight) in &WEIGHTS[..3] {
+        let (mut stream, mut all) = (builder().stream().unwrap(), Vec::new());
+        for index in 0..320_000 {
+            if index == 300_000 {
+                let kept = stream.essential().unwrap().unwrap();
+                stream = builder().stream().unwrap();
+                kept.iter().for_each(|it| stream.push(it.low, it.high, it.weight).unwrap());
+            }
+            let (a, b) = (rng.random_range(0..items), rng.random_range(0..items));
+            all.push(Edge::new(a, b, weight(rng, a, b)));
+            stream.push(a, b, all[index].weight).unwrap();
+        }
+        let tree = stream.finish(items as usize).unwrap();
+        assert!(tree.edges() == naive::of_reaches(items as usize, all, 4), "{name}");
+    }
+}
