@@ -71,27 +71,41 @@ impl EdgeStream {
     ///
     /// # Errors
     /// If there are no items, too many, or fewer than `min_samples`.
-    pub fn finish(mut self, items: usize) -> Result<Tree, Error> {
+    pub fn finish(self, items: usize) -> Result<Tree, Error> {
+        self.finish_with(items, |_| {})
+    }
+
+    /// The forest and, under mutual reachability, a few edges that can stand for all those so far,
+    /// as the forest's own do otherwise.
+    pub(crate) fn finish_with_essential(
+        self,
+        items: usize,
+    ) -> Result<(Tree, Option<Vec<Edge>>), Error> {
+        let (weighting, mut essential) = (self.plan.weighting, None);
+        let as_given = |edge: &Edge| Edge { weight: weighting.distance(edge.weight), ..*edge };
+        let tree = self.finish_with(items, |near| {
+            essential = Some(near.nearest.iter().chain(&near.settled).map(as_given).collect());
+        })?;
+        Ok((tree, essential))
+    }
+
+    fn finish_with(
+        mut self,
+        items: usize,
+        inspect: impl FnOnce(&Neighbourhoods),
+    ) -> Result<Tree, Error> {
         self.items = self.items.max(items);
         check_item_count(self.items)?;
         self.plan.weighting.check_items(self.items)?;
         let forest = match self.neighbourhoods()? {
             Some(near) => {
                 self.edges = Vec::new();
+                inspect(&near);
                 self.run(near.nearest.len(), |run| near.forest(run))?
             }
             None => self.forest()?,
         };
         Ok(self.plan.tree(self.items, forest))
-    }
-
-    /// Under mutual reachability, a few edges that can stand for all those so far, as the tree's
-    /// own do otherwise.
-    pub(crate) fn essential(&self) -> Result<Option<Vec<Edge>>, Error> {
-        let as_given =
-            |edge: Edge| Edge { weight: self.plan.weighting.distance(edge.weight), ..edge };
-        let edges = |near: Neighbourhoods| near.nearest.into_iter().chain(near.settled);
-        Ok(self.neighbourhoods()?.map(|near| edges(near).map(as_given).collect()))
     }
 
     #[cold]
@@ -121,9 +135,7 @@ impl EdgeStream {
     fn neighbourhoods(&self) -> Result<Option<Neighbourhoods>, Error> {
         let Self { edges, items, kept, plan, .. } = self;
         let find = |run: &Run| Neighbourhoods::new(edges, *items, kept.clone(), plan, run);
-        (plan.weighting.min_samples > 1 && *items > 0)
-            .then(|| self.run(edges.len(), find))
-            .transpose()
+        (plan.weighting.min_samples > 1).then(|| self.run(edges.len(), find)).transpose()
     }
 
     /// Does some `work` on this many edges.

@@ -40,8 +40,8 @@ impl Stock {
             }
             Rows::Strings(strings) => (Self::Strings(strings), None),
             Rows::Edges(stream, items) => {
-                let kept = stream.essential()?;
-                (Self::Edges(kept), Some(stream.finish(items)?))
+                let (tree, kept) = stream.finish_with_essential(items)?;
+                (Self::Edges(kept), Some(tree))
             }
         })
     }

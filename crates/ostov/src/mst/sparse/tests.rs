@@ -77,7 +77,7 @@ fn essential_edges_stand_for_a_long_stream() {
         let (mut stream, mut all) = (builder().stream().unwrap(), Vec::new());
         for index in 0..320_000 {
             if index == 300_000 {
-                let kept = stream.essential().unwrap().unwrap();
+                let kept = stream.finish_with_essential(0).unwrap().1.unwrap();
                 stream = builder().stream().unwrap();
                 kept.iter().for_each(|it| stream.push(it.low, it.high, it.weight).unwrap());
             }
