@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ostov._columns import computed
 from ostov._items import UNNAMED, Array, Names
 
-_FIRST_ROUNDED_INTEGER = 2.0**53
+FIRST_ROUNDED_INTEGER = 2.0**53
 
 
 def is_sparse(data: Any) -> bool:
@@ -123,7 +123,7 @@ def _exact_float(value: Any, row: int, column: int, names: Names) -> float:
 
 def _is_large(floats: Array) -> NDArray[np.bool_]:
     """Where a float64 may be a rounded integer."""
-    return np.abs(floats) >= _FIRST_ROUNDED_INTEGER
+    return np.abs(floats) >= FIRST_ROUNDED_INTEGER
 
 
 def _refuse_masked(mask: NDArray[np.bool_], names: Names) -> None:

@@ -12,7 +12,7 @@ from ostov._cells import TELLING_ROWS, array_cells, first_cell, join_cells
 from ostov._columns import as_text, factorize, is_column, is_missing, is_text
 from ostov._items import UNNAMED, Array, Cells, Items, Names
 from ostov._native import is_call, is_locus
-from ostov._points import as_points
+from ostov._points import FIRST_ROUNDED_INTEGER, as_points
 from ostov._table import Table, is_table
 
 
@@ -33,7 +33,7 @@ def _without_gaps(numbers: Array) -> Array:
 
 
 def _is_rounded(value: object) -> bool:
-    return isinstance(value, float | np.floating) and 2.0**53 <= float(value) < np.inf
+    return isinstance(value, float | np.floating) and FIRST_ROUNDED_INTEGER <= float(value) < np.inf
 
 
 def _loci(table: Table) -> Table:
@@ -66,7 +66,7 @@ def _read_table(table: Table) -> Items:
         with suppress(TypeError, ValueError):
             numbers = _without_gaps(np.asarray(table.vectors().values))
             # Hashes that float64 would round are compared as text.
-            if not 2**53 <= float(numbers.max()) < np.inf:
+            if not _is_rounded(float(numbers.max())):
                 return Items(numbers, table.names)
     columns = [factorize(column) for column in table.columns()]
     words = [at for at in range(table.width) if _are_words(columns[at][1]) and table.is_open(at)]

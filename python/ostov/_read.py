@@ -57,9 +57,10 @@ def _places(data: Any) -> Items:
 
 def _categories(data: Any) -> Items:
     if _is_labelled(data):
-        table = Table.of(data).features()
+        whole = Table.of(data)
+        table = whole.features()
         if table.width == 0 or (table.width == 1 and is_text(table.column(0))):
-            return as_strings(data)
+            return as_strings(whole)
         try:
             return table.vectors()
         except TypeError:

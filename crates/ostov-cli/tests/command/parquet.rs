@@ -150,8 +150,10 @@ fn nested_columns_are_written_back_as_json() {
 
     let lists = file(&[x(), ("tokens", Column::Lists(ragged))], 1);
     cluster(&lists, "-k 2 --append --columns x").fails(1, "add --exclude tokens");
-    cluster(&lists, "-k 2 --append --columns x --exclude tokens")
-        .prints("x,tokens,cluster\n0,[1.0],0\n9,\"[1.0,2.5]\",1\n");
+    for flags in ["--exclude tokens", "--columns x --exclude tokens"] {
+        cluster(&lists, &format!("-k 2 --append {flags}"))
+            .prints("x,tokens,cluster\n0,[1.0],0\n9,\"[1.0,2.5]\",1\n");
+    }
 }
 
 #[test]

@@ -158,7 +158,7 @@ impl Categories {
 
 /// The codes of a batch's `texts`. It may have come through another reader than the known ones.
 fn recode(texts: &[&str], codebook: &mut HashMap<Box<str>, u32>) -> Vec<u32> {
-    let respelt = |text: &&str| spelling::common(text).filter(|_| !codebook.contains_key(*text));
+    let respelt = |text: &&str| (!codebook.contains_key(*text)).then(|| spelling::common(text))?;
     let respelt = Vec::from_iter(texts.iter().map(respelt));
     let mut known = HashMap::<_, u32>::default();
     if respelt.iter().any(Option::is_some) {
